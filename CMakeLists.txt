@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.21)
+# C, because FindHDF5 needs it.
+project(gramtile VERSION 0.1.0 DESCRIPTION "Exact kernel methods on graphs, across MPI ranks"
+        LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build the tests and the benchmark's helper" ON)
+option(GRAMTILE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Settings.cmake)
+add_subdirectory(src)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,41 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial. Install libhdf5-openmpi-dev, "
+                      "or load a parallel HDF5 and set HDF5_ROOT.")
+endif()
+
+find_package(PkgConfig REQUIRED)
+set(GRAMTILE_SCALAPACK_LIBRARIES "" CACHE STRING
+    "ScaLAPACK, LAPACK and BLAS to link, as a list, instead of those that pkg-config finds")
+add_library(gramtile_scalapack INTERFACE)
+if(GRAMTILE_SCALAPACK_LIBRARIES)
+  target_link_libraries(gramtile_scalapack INTERFACE ${GRAMTILE_SCALAPACK_LIBRARIES})
+else()
+  # Not find_package: Debian's CMake file for ScaLAPACK names a library that does not exist.
+  pkg_search_module(SCALAPACK REQUIRED IMPORTED_TARGET scalapack-openmpi scalapack)
+  pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+  target_link_libraries(gramtile_scalapack INTERFACE PkgConfig::OPENBLAS PkgConfig::SCALAPACK)
+endif()
+
+find_package(CLI11 2 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(FastFloat REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(hwy 1 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
+
+# Excluding Open MPI's own MPI-IO is an error where it has no other, so look first.
+get_filename_component(mpi_programs "${MPIEXEC_EXECUTABLE}" DIRECTORY)
+execute_process(COMMAND "${mpi_programs}/ompi_info" --parsable OUTPUT_VARIABLE mpi_components
+                ERROR_QUIET)
+string(FIND "${mpi_components}" "mca:io:romio" romio_position)
+if(romio_position GREATER_EQUAL 0)
+  set(GRAMTILE_HAS_ROMIO ON)
+endif()

@@ -1,0 +1,33 @@
+// The program's commands. Each that takes a session is collective: all of its ranks call it with the
+// same options, and all get the same summary or the same `Error`.
+#pragma once
+
+#include "gramtile/commands/options.hpp"
+#include "gramtile/commands/summary.hpp"
+#include "gramtile/core/error.hpp"
+#include "gramtile/parallel/session.hpp"
+
+namespace gramtile {
+
+/// Streams the Gram matrix to a file.
+Summary gram(const Session& session, const GramOptions& options);
+
+/// Trains a model.
+Summary fit(const Session& session, const FitOptions& options);
+
+/// Applies the result of `fit` or `pca` to new samples.
+Summary predict(const Session& session, const PredictOptions& options);
+
+/// Finds kernel principal components.
+Summary pca(const Session& session, const PcaOptions& options);
+
+/// Writes made-up data.
+Summary generate(const Session& session, const GenerateOptions& options);
+
+/// Says what a data set or a result holds.
+Summary info(const Session& session, const InfoOptions& options);
+
+/// Lists the kernels, with their parameters and defaults.
+Summary kernels();
+
+}  // namespace gramtile

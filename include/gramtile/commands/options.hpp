@@ -1,0 +1,74 @@
+// What each command takes. The fields mirror the program's flags, and have the same defaults.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "gramtile/data/options.hpp"
+#include "gramtile/learn/options.hpp"
+
+namespace gramtile {
+
+/// How the ranks share the work. What is left out is chosen to be fast.
+struct RunOptions {
+  std::optional<std::string> grid;  ///< `PxQ`
+  std::optional<std::int64_t> block_size;
+  std::optional<int> threads;
+  std::optional<std::int64_t> memory_bytes;  ///< For each rank.
+};
+
+struct OutputOptions {
+  std::filesystem::path path;
+  bool force = false;   ///< Replace `path` if it exists.
+  std::string command;  ///< Stored in the result, to say how it was made.
+};
+
+enum class Precision { float64, float32 };
+
+struct GramOptions {
+  DataOptions data;
+  std::optional<std::filesystem::path> against;
+  std::optional<std::string> kernel;
+  Precision dtype = Precision::float64;
+  OutputOptions output;
+  RunOptions run;
+};
+
+struct FitOptions {
+  DataOptions data;
+  std::optional<std::string> kernel;
+  LearnerOptions learner;
+  OutputOptions output;
+  RunOptions run;
+};
+
+struct PredictOptions {
+  std::filesystem::path model;
+  DataOptions data;  ///< Its reader settings come from the model.
+  OutputOptions output;
+  RunOptions run;
+};
+
+struct PcaOptions {
+  DataOptions data;
+  std::optional<std::string> kernel;
+  ComponentOptions components;
+  OutputOptions output;
+  RunOptions run;
+};
+
+struct GenerateOptions {
+  std::string kind = "molecules";
+  std::int64_t count = 1000;
+  std::uint64_t seed = 0;
+  OutputOptions output;
+};
+
+struct InfoOptions {
+  DataOptions data;  ///< Its path may also name a result.
+  RunOptions run;
+};
+
+}  // namespace gramtile

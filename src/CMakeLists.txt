@@ -1,0 +1,56 @@
+add_library(gramtile STATIC)
+add_library(gramtile::gramtile ALIAS gramtile)
+target_include_directories(gramtile PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(gramtile PUBLIC cxx_std_20)
+
+# Each layer includes only those before it.
+gramtile_layer(core
+  SOURCES buffer.cpp file.cpp machine.cpp reporter.cpp simd.cpp text.cpp threads.cpp version.cpp
+  USES FastFloat::fast_float fmt::fmt hwy::hwy OpenMP::OpenMP_CXX Threads::Threads)
+target_compile_definitions(gramtile_core PRIVATE GRAMTILE_VERSION="${PROJECT_VERSION}")
+
+gramtile_layer(parallel
+  SOURCES communicator.cpp fetch.cpp job.cpp partition.cpp session.cpp
+  USES MPI::MPI_CXX)
+target_compile_definitions(gramtile_parallel
+  PRIVATE $<$<BOOL:${GRAMTILE_HAS_ROMIO}>:GRAMTILE_HAS_ROMIO>)
+
+gramtile_layer(linalg
+  SOURCES cholesky.cpp dense.cpp distributed_matrix.cpp eigensolver.cpp
+  USES Eigen3::Eigen gramtile_scalapack MPI::MPI_CXX)
+
+gramtile_layer(store
+  SOURCES hdf5_file.cpp hdf5_handle.cpp pending_output.cpp result_file.cpp
+  USES HDF5::HDF5 MPI::MPI_CXX)
+
+gramtile_layer(data
+  SOURCES dataset.cpp graph.cpp labels.cpp made_up_molecules.cpp samples.cpp source.cpp
+          stored_samples.cpp targets.cpp tu_writer.cpp
+          readers/line_share.cpp readers/tu.cpp readers/tu_files.cpp readers/tu_rows.cpp
+          readers/tu_targets.cpp readers/vertex_directory.cpp)
+
+gramtile_layer(kernels
+  SOURCES arguments.cpp kernel.cpp registry.cpp syntax.cpp
+          features/histograms.cpp features/weisfeiler_lehman.cpp
+  VECTOR_SOURCES transforms/normalize.cpp transforms/tanimoto.cpp
+  USES hwy::hwy)
+
+gramtile_layer(gram
+  SOURCES assemble.cpp column_index.cpp feature_space.cpp features.cpp key_table.cpp multiply.cpp
+          panels.cpp sources.cpp stream.cpp vocabulary.cpp
+  VECTOR_SOURCES counting_tiles.cpp
+  USES hwy::hwy)
+
+gramtile_layer(learn
+  SOURCES metrics.cpp model.cpp pca.cpp prediction_file.cpp problem.cpp ridge.cpp stored_model.cpp)
+
+gramtile_layer(commands
+  SOURCES fit.cpp generate.cpp gram.cpp info.cpp kernels.cpp pca.cpp predict.cpp run.cpp
+          summary_builder.cpp
+  USES nlohmann_json::nlohmann_json)
+
+add_executable(gramtile_cli cli/command_line.cpp cli/flags.cpp cli/main.cpp cli/terminal.cpp)
+set_target_properties(gramtile_cli PROPERTIES OUTPUT_NAME gramtile)
+target_link_libraries(gramtile_cli PRIVATE gramtile gramtile_settings CLI11::CLI11)
+# Optimising CLI11 would be the longest step of the build.
+target_compile_options(gramtile_cli PRIVATE -O0)

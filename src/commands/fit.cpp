@@ -1,0 +1,86 @@
+#include <cmath>
+
+#include "commands/run.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "learn/ridge.hpp"
+#include "learn/stored_model.hpp"
+
+namespace gramtile {
+namespace {
+
+constexpr Index kCholeskyBlock = 256;
+
+/// Leaves out the samples that have no target at all, and returns the targets of the others.
+Targets keep_labelled(const Communicator& comm, Dataset& data, const DataOptions& options) {
+  Targets targets = resolve_targets(comm, data, options.task);
+  if (targets.count() == 0) {
+    refuse("{} has no targets to learn; a TUDataset needs NAME_graph_labels.txt or "
+           "NAME_graph_attributes.txt", options.path.string());
+  }
+  std::vector<Index> labelled = indices({0, data.size()});
+  std::erase_if(labelled, [&](Index i) {
+    return std::ranges::all_of(targets.values.row(i), [](double v) { return std::isnan(v); });
+  });
+  if (labelled.empty()) refuse("no sample of {} has a value for {}", options.path.string(), join(targets.names));
+  if (const Index left_out = data.size() - std::ssize(labelled); left_out > 0) {
+    data = select(comm, data, labelled);
+    data.notes.push_back(fmt::format("left out {} with no target", counted(left_out, "sample")));
+    targets.values = targets.values.pick_rows(labelled);
+  }
+  return targets;
+}
+
+void describe_task(SummaryBuilder& summary, const Model& model) {
+  std::string text = fmt::format("{} of {}", task_name(model.task()), join(model.target_names));
+  if (model.kind == Model::Kind::classification) {
+    text += "; " + counted(std::ssize(model.classes), "class", "classes");
+    summary.set("classes", model.classes);
+  }
+  if (model.classes.size() == 2) {
+    text += ", positive for " + model.classes[model.outputs[0].positive];
+    summary.set("positive_class", model.classes[model.outputs[0].positive]);
+  }
+  summary.line("task", text);
+  summary.set("task", task_name(model.task()));
+  summary.set("targets", model.target_names);
+}
+
+void describe_fit(SummaryBuilder& summary, const RidgeFit& fit) {
+  summary.line("learner", fmt::format("ridge, alpha {:g}, solved by cholesky to a residual of {:.1g}",
+                                      fit.alpha, fit.residual));
+  summary.set<std::string>("learner", "ridge");
+  summary.set("alpha", fit.alpha);
+  summary.set<std::string>("solver", "cholesky");
+  summary.set("residual", fit.residual);
+}
+
+}  // namespace
+
+Summary fit(const Session& session, const FitOptions& options) {
+  Run run(session, options.run);
+  check_ridge_options(options.learner);
+  const Kernel kernel = chosen_kernel(options.kernel);
+  const DataSource source(run.comm(), options.data);
+  // Refuses now, not after the solve.
+  ResultFile file(run.comm(), {options.output.path, options.output.force, source.files()}, "model");
+
+  Dataset data = source.read(run.job());
+  const Problem problem = pose_problem(keep_labelled(run.comm(), data, options.data), options.learner);
+  run.describe("data", options.data.path, data);
+  describe_task(run.summary(), problem.model);
+  const FeatureSpace space = run.feature_space(kernel, data);
+  const RidgeFit ridge =
+      fit_ridge(run.job(), run.grid(data.size(), kCholeskyBlock), space, problem, options.learner);
+  describe_fit(run.summary(), ridge);
+  {
+    const auto phase = run.job().phase(Phase::write);
+    write_model(file, ridge.model, data, options.data.reader);
+    file.edit([](Hdf5File& hdf5) { hdf5.set_attribute("/", "learner", "ridge"); });
+  }
+  run.summary().set("n", data.size());
+  run.summary().line("result", file.path().string());
+  return run.finish(file, options.output, kernel, fingerprint(run.comm(), data.samples));
+}
+
+}  // namespace gramtile

@@ -1,0 +1,104 @@
+#include <cmath>
+#include <limits>
+
+#include "commands/run.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "data/targets.hpp"
+#include "gram/stream.hpp"
+
+namespace gramtile {
+namespace {
+
+constexpr Index kStreamingBlock = 256;
+
+/// One side of the matrix.
+struct Side {
+  const Dataset& data;
+  const MappedSamples& mapped;
+};
+
+void check_single_precision(Job& job, const Kernel& kernel, const Side& rows, const Side& columns) {
+  const auto largest_self = [&](const Side& side) {
+    const std::vector<double>& diagonal = side.mapped.diagonal;
+    return job.comm().max(diagonal.empty() ? 0 : std::ranges::max(diagonal));
+  };
+  const double row_self = largest_self(rows);
+  const double bound = std::sqrt(row_self) * std::sqrt(largest_self(columns));
+  if (bound > std::numeric_limits<float>::max()) {
+    refuse("{} may reach {:g}, which float32 cannot hold; use --dtype float64", kernel.text, bound);
+  }
+  if (bound > 0x1p24) {
+    job.warn(fmt::format("values may reach {:.3g}, and float32 rounds whole numbers above 2^24; "
+                         "--dtype float64 keeps them exact", bound));
+  }
+}
+
+void write_side(ResultFile& file, const std::string& axis, const Side& side) {
+  const std::vector<std::string> ids = all_ids(file.comm(), side.data);
+  const Buffer<double> diagonal = file.comm().concatenate(side.mapped.diagonal);
+  file.edit([&](Hdf5File& hdf5) {
+    hdf5.write("/" + axis + "_ids", {{axis, side.data.size()}}, ids);
+    hdf5.write("/" + axis + "_diagonal", {{axis, side.data.size()}}, diagonal);
+  });
+}
+
+Summary write_gram(Run& run, const GramOptions& options, ResultFile& file, const Targets& targets,
+                   const FeatureSpace& space, const Side& rows, const Side& columns) {
+  const bool single = options.dtype == Precision::float32;
+  if (single) check_single_precision(run.job(), space.kernel(), rows, columns);
+  const Grid grid = run.grid(std::max(rows.data.size(), columns.data.size()), kStreamingBlock,
+                             streaming_shape(run.job(), space));
+  {
+    const auto phase = run.job().phase(Phase::write);
+    write_side(file, "row", rows);
+    write_side(file, "column", columns);
+    const std::string column_fingerprint = fingerprint(run.comm(), columns.data.samples);
+    file.edit([&](Hdf5File& hdf5) {
+      write_targets(hdf5, targets);
+      hdf5.set_attribute("/", "values", "kernel");
+      hdf5.set_attribute("/", "column_fingerprint", column_fingerprint);
+    });
+  }
+  stream_matrix(run.job(), grid, space, rows.mapped, file,
+                single ? Element::float32 : Element::float64);
+
+  run.summary().set("n", rows.data.size());
+  run.summary().set("columns", columns.data.size());
+  run.summary().line("result", fmt::format("{}: /K is {} x {}, {}", file.path().string(),
+                                           with_commas(rows.data.size()),
+                                           with_commas(columns.data.size()),
+                                           single ? "float32" : "float64"));
+  return run.finish(file, options.output, space.kernel(), fingerprint(run.comm(), rows.data.samples));
+}
+
+}  // namespace
+
+Summary gram(const Session& session, const GramOptions& options) {
+  Run run(session, options.run);
+  const Kernel kernel = chosen_kernel(options.kernel);
+  const DataSource source(run.comm(), options.data);
+  std::vector<Path> inputs = source.files();
+  std::optional<DataSource> against;
+  if (options.against) {
+    against.emplace(run.comm(), DataOptions{.path = *options.against, .reader = options.data.reader});
+    std::ranges::copy(against->files(), std::back_inserter(inputs));
+  }
+  ResultFile file(run.comm(), {options.output.path, options.output.force, inputs}, "gram");
+
+  const Dataset data = source.read(run.job());
+  run.describe("data", options.data.path, data);
+  const Targets targets = resolve_targets(run.comm(), data, options.data.task);
+  if (!against) {
+    const FeatureSpace space = run.feature_space(kernel, data);
+    const Side both{data, space.training()};
+    return write_gram(run, options, file, targets, space, both, both);
+  }
+  const Dataset columns = against->read(run.job());
+  run.describe("against", *options.against, columns);
+  const FeatureSpace space = run.feature_space(kernel, columns);
+  const MappedSamples rows = run.map(space, data);
+  return write_gram(run, options, file, targets, space, {data, rows}, {columns, space.training()});
+}
+
+}  // namespace gramtile

@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "commands/run.hpp"
+#include "core/text.hpp"
+#include "data/targets.hpp"
+
+namespace gramtile {
+namespace {
+
+void describe_result(SummaryBuilder& summary, const Path& path) {
+  const Hdf5File file(path, Hdf5File::Mode::read);
+  const std::string kind = result_kind(file);
+  summary.line("kind", kind);
+  summary.set("kind", kind);
+  summary.set("format_version", file.integer_attribute("/", "format_version"));
+  for (const char* name : {"kernel", "task", "learner", "command", "created", "version"}) {
+    if (!file.has_attribute("/", name)) continue;
+    summary.line(name, file.text_attribute("/", name));
+    summary.set(name, file.text_attribute("/", name));
+  }
+  summary.set("n", file.shape(kind == "gram" ? "/row_ids" : "/ids", 1)[0]);
+  Index position = 0;
+  for (const std::string& name : file.arrays()) {
+    const std::vector<Index> shape = file.shape(name);
+    summary.line(name, fmt::format("{}", fmt::join(shape, " x ")));
+    summary.set(fmt::format("arrays/{}/name", position), name);
+    summary.set(fmt::format("arrays/{}/shape", position++), shape);
+  }
+  summary.set_json("summary", file.text_attribute("/", "summary"));
+}
+
+void describe_graphs(Run& run, const Samples& samples) {
+  const Communicator& comm = run.comm();
+  const Buffer<Index> sizes = comm.concatenate(sizes_of(samples.graphs.labels.offsets));
+  const Index vertices = std::reduce(sizes.begin(), sizes.end());
+  const Index empty = std::ranges::count(sizes, 0);
+  const Index vertex_labels = std::ssize(distinct_vertex_labels(comm, samples));
+  const Index edge_labels = std::ssize(distinct_edge_labels(comm, samples));
+
+  SummaryBuilder& summary = run.summary();
+  summary.line("sizes", fmt::format("{} to {} vertices, {:.1f} on average{}", std::ranges::min(sizes),
+                                    with_commas(std::ranges::max(sizes)),
+                                    static_cast<double>(vertices) / static_cast<double>(sizes.size()),
+                                    empty > 0 ? "; " + counted(empty, "graph") + " with none" : ""));
+  summary.line("labels", fmt::format("{}, {}, {}", counted(vertex_labels, "vertex label"),
+                                     counted(edge_labels, "edge label"),
+                                     counted(samples.attribute_count, "vertex attribute")));
+  summary.set("vertices", vertices);
+  summary.set("edges", comm.sum<Index>(std::ssize(samples.graphs.edges.values)));
+  summary.set("largest_graph", std::ranges::max(sizes));
+  summary.set("empty_graphs", empty);
+  summary.set("vertex_labels", vertex_labels);
+  summary.set("edge_labels", edge_labels);
+  summary.set("vertex_attributes", samples.attribute_count);
+}
+
+std::string describe_classes(const Targets& targets, std::span<const double> values) {
+  constexpr std::size_t kShown = 10;
+  std::vector<Index> counts(targets.classes.size());
+  for (const double value : values) ++counts[static_cast<Index>(value)];
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] > 0) parts.push_back(fmt::format("{}: {}", targets.classes[i], with_commas(counts[i])));
+  }
+  const std::string total = counted(std::ssize(parts), "class", "classes");
+  if (parts.size() > kShown) {
+    parts.resize(kShown);
+    parts.emplace_back("...");
+  }
+  return fmt::format("{} ({})", total, join(parts));
+}
+
+void describe_targets(SummaryBuilder& summary, const Targets& targets) {
+  summary.set("targets", targets.names);
+  if (targets.count() == 0) return summary.line("target", "none");
+  summary.set("task", task_name(targets.task));
+  if (targets.task == Task::classification) summary.set("classes", targets.classes);
+  for (Index j = 0; j < targets.count(); ++j) {
+    std::vector<double> values;
+    for (Index i = 0; i < targets.values.rows(); ++i) {
+      if (!std::isnan(targets.values(i, j))) values.push_back(targets.values(i, j));
+    }
+    std::vector<std::string> parts;
+    if (!values.empty()) {
+      parts.push_back(targets.task == Task::classification
+                          ? describe_classes(targets, values)
+                          : fmt::format("{:g} to {:g}", std::ranges::min(values), std::ranges::max(values)));
+    }
+    const Index missing = targets.values.rows() - std::ssize(values);
+    if (missing > 0) parts.push_back(with_commas(missing) + " missing");
+    summary.line("target", targets.names[j] + ": " + join(parts));
+    summary.set(fmt::format("missing/{}", j), missing);
+  }
+}
+
+}  // namespace
+
+Summary info(const Session& session, const InfoOptions& options) {
+  Run run(session, options.run);
+  const Path& path = options.data.path;
+  if (run.comm().any(Hdf5File::is_hdf5(path))) {
+    run.comm().together([&] { describe_result(run.summary(), path); });
+    return run.summary().build();
+  }
+  const Dataset data = DataSource(run.comm(), options.data).read(run.job());
+  run.describe("data", path, data);
+  run.summary().set("n", data.size());
+  describe_graphs(run, data.samples);
+  describe_targets(run.summary(), resolve_targets(run.comm(), data, options.data.task));
+  return run.finish();
+}
+
+}  // namespace gramtile

@@ -1,0 +1,62 @@
+#include "learn/pca.hpp"
+
+#include <fmt/core.h>
+
+#include "commands/run.hpp"
+#include "core/text.hpp"
+#include "data/targets.hpp"
+#include "learn/stored_model.hpp"
+
+namespace gramtile {
+namespace {
+
+/// The reduction to tridiagonal form works a column at a time, and gains nothing from larger blocks.
+constexpr Index kEigensolverBlock = 64;
+
+void write_components(ResultFile& file, const PrincipalComponents& found, const Targets& targets) {
+  const Axis component{"component", found.scores.columns()};
+  file.edit([&](Hdf5File& hdf5) {
+    hdf5.write("/eigenvalues", {component}, found.eigenvalues);
+    hdf5.write("/explained_variance_ratio", {component}, found.explained_variance_ratio);
+    write_targets(hdf5, targets);
+  });
+  file.write_shares({{"/scores", {{"sample", found.scores.rows()}, component}, found.scores.values()}});
+}
+
+void describe_components(SummaryBuilder& summary, const Path& path, const PrincipalComponents& found) {
+  const std::vector<double>& ratios = found.explained_variance_ratio;
+  const double explained = std::reduce(ratios.begin(), ratios.end());
+  summary.line("result", fmt::format("{}: {} with {:.1f}% of the variance ({:.1f}% in the first)",
+                                     path.string(), counted(std::ssize(ratios), "component"),
+                                     100 * explained, 100 * ratios[0]));
+  summary.set<std::string>("solver", "direct");
+  summary.set<Index>("components", std::ssize(ratios));
+  summary.set("explained_variance_ratio", explained);
+}
+
+}  // namespace
+
+Summary pca(const Session& session, const PcaOptions& options) {
+  Run run(session, options.run);
+  check_component_options(options.components);
+  const Kernel kernel = chosen_kernel(options.kernel);
+  const DataSource source(run.comm(), options.data);
+  ResultFile file(run.comm(), {options.output.path, options.output.force, source.files()}, "pca");
+
+  const Dataset data = source.read(run.job());
+  run.describe("data", options.data.path, data);
+  const Targets targets = resolve_targets(run.comm(), data, options.data.task);
+  const FeatureSpace space = run.feature_space(kernel, data);
+  const PrincipalComponents found =
+      find_components(run.job(), run.grid(data.size(), kEigensolverBlock), space, options.components);
+  {
+    const auto phase = run.job().phase(Phase::write);
+    write_components(file, found, targets);
+    write_model(file, found.model, data, options.data.reader);
+  }
+  run.summary().set("n", data.size());
+  describe_components(run.summary(), file.path(), found);
+  return run.finish(file, options.output, kernel, fingerprint(run.comm(), data.samples));
+}
+
+}  // namespace gramtile

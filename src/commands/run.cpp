@@ -1,0 +1,151 @@
+#include "commands/run.hpp"
+
+#include <fmt/chrono.h>
+
+#include "core/errors.hpp"
+#include "core/machine.hpp"
+#include "core/simd.hpp"
+#include "core/text.hpp"
+#include "core/threads.hpp"
+#include "gramtile/core/version.hpp"
+
+namespace gramtile {
+namespace {
+
+const RunOptions& checked(const RunOptions& options) {
+  constexpr int kMostThreads = 1024;
+  if (!Range{1, kMostThreads + 1}.contains(options.threads.value_or(1))) {
+    refuse("--threads must be from 1 to {}", kMostThreads);
+  }
+  if (options.block_size.value_or(1) < 1) refuse("--block-size must be at least 1");
+  if (options.memory_bytes.value_or(1) < 1) refuse("--memory must be a size such as 900M or 8G");
+  return options;
+}
+
+GridShape parse_shape(const std::string& text, int ranks) {
+  const std::string lower = lower_case(text);
+  const std::vector<std::string_view> sides = split(lower, 'x');
+  const Index rows = parse_integer(sides[0]).value_or(0);
+  const Index columns = sides.size() == 2 ? parse_integer(sides[1]).value_or(0) : 0;
+  const GridShape usual = GridShape::squarest(ranks);
+  if (rows < 1 || columns < 1 || ranks % rows != 0 || ranks / rows != columns) {
+    refuse("--grid {} does not arrange {}; give PxQ with that product, such as {}x{}", quote(text),
+           counted(ranks, "rank"), usual.rows, usual.columns);
+  }
+  return {narrow<int>(rows), narrow<int>(columns)};
+}
+
+}  // namespace
+
+Run::Run(const Session& session, const RunOptions& options)
+    : job_(communicator_of(session), session.listener(), checked(options).threads,
+           options.memory_bytes),
+      block_(options.block_size) {
+  if (options.grid) shape_ = parse_shape(*options.grid, comm().size());
+  comm().together([] {
+    if (const auto name = environment("GRAMTILE_SIMD")) use_instruction_set(*name);
+  });
+}
+
+void Run::describe(std::string_view label, const Path& path, const Dataset& data) {
+  const Graphs& graphs = data.samples.graphs;
+  std::string text =
+      fmt::format("{}: {}, {}, {}", path.string(), counted(data.size(), "graph"),
+                  counted(comm().sum<Index>(std::ssize(graphs.labels.values)), "vertex", "vertices"),
+                  counted(comm().sum<Index>(std::ssize(graphs.edges.values)), "edge"));
+  if (!data.notes.empty()) text += " (" + join(data.notes, "; ") + ")";
+  summary_.line(label, text);
+}
+
+void Run::warn_of_featureless(const Dataset& data, const MappedSamples& mapped) {
+  constexpr Index kNamed = 5;
+  Index count = 0;
+  Texts first_ids;
+  for (Index i = 0; i < std::ssize(mapped.diagonal); ++i) {
+    if (mapped.diagonal[i] == 0 && count++ < kNamed) first_ids.add_row(data.ids[i]);
+  }
+  count = comm().sum(count);
+  if (count == 0) return;
+  std::vector<std::string> ids = to_strings(comm().concatenate(first_ids));
+  ids.resize(std::min(count, kNamed));
+  job_.warn(fmt::format("the kernel finds no features in {}, whose values are all 0: id {}{}",
+                        counted(count, "sample"), join(ids), count > kNamed ? ", ..." : ""));
+}
+
+FeatureSpace Run::feature_space(Kernel kernel, const Dataset& data) {
+  summary_.line("kernel", kernel.text);
+  summary_.set("kernel", kernel.text);
+  FeatureSpace space(job_, std::move(kernel), data.samples);
+  warn_of_featureless(data, space.training());
+  return space;
+}
+
+MappedSamples Run::map(const FeatureSpace& space, const Dataset& data) {
+  MappedSamples mapped = space.map(job_, data.samples);
+  warn_of_featureless(data, mapped);
+  return mapped;
+}
+
+Grid Run::grid(Index n, Index largest_block, std::optional<GridShape> shape) {
+  Grid grid{comm(), shape_.value_or(shape.value_or(GridShape::squarest(comm().size())))};
+  // Each rank needs several blocks in each direction, or a triangle leaves some of them idle.
+  constexpr Index kBlocksEach = 8;
+  constexpr Index kSmallest = 32;
+  const Index even = n / (kBlocksEach * std::max(grid.shape.rows, grid.shape.columns));
+  const Index usual = std::clamp(even / kSmallest * kSmallest, kSmallest, largest_block);
+  grid.block = std::min(block_.value_or(usual), std::max(n, usual));
+
+  const auto threads = comm().min<Index>(thread_count());
+  std::string vectors = instruction_set();
+  comm().broadcast(vectors);
+  summary_.line("layout", fmt::format("{} of {}, {}x{} grid, blocks of {}, {}",
+                                      counted(comm().size(), "rank"), counted(threads, "thread"),
+                                      grid.shape.rows, grid.shape.columns, grid.block, vectors));
+  summary_.set("threads", threads);
+  summary_.set("grid", std::vector<Index>{grid.shape.rows, grid.shape.columns});
+  summary_.set("block_size", grid.block);
+  summary_.set("instruction_set", vectors);
+  return grid;
+}
+
+Summary Run::finish() {
+  summary_.set<Index>("ranks", comm().size());
+  std::vector<std::string> parts;
+  for (const auto& [phase, name] :
+       {std::pair{Phase::read, "read"}, std::pair{Phase::features, "features"},
+        std::pair{Phase::tiles, "tiles"}, std::pair{Phase::solve, "solve"},
+        std::pair{Phase::write, "write"}}) {
+    const double seconds = comm().max(job_.timer().seconds(phase));
+    summary_.set(std::string("seconds/") + name, seconds);
+    if (seconds > 0) parts.push_back(fmt::format("{} {}", name, format_duration(seconds)));
+  }
+  const double total = comm().max(job_.timer().total_seconds());
+  const Index peak = comm().max(peak_resident_bytes());
+  summary_.set("seconds/total", total);
+  summary_.set("peak_memory_bytes", peak);
+  summary_.line("time", fmt::format("{} ({}); a rank held at most {}", format_duration(total),
+                                    join(parts), format_bytes(static_cast<double>(peak))));
+  return summary_.build();
+}
+
+Summary Run::finish(ResultFile& file, const OutputOptions& output, const Kernel& kernel,
+                    const std::string& data_fingerprint) {
+  Summary summary = finish();
+  file.edit([&](Hdf5File& hdf5) {
+    hdf5.set_attribute("/", "kernel", kernel.text);
+    hdf5.set_attribute("/", "summary", summary.json());
+    hdf5.set_attribute("/", "command", output.command);
+    hdf5.set_attribute("/", "version", std::string(version()));
+    hdf5.set_attribute("/", "ranks", comm().size());
+    hdf5.set_attribute("/", "data_fingerprint", data_fingerprint);
+    hdf5.set_attribute("/", "created", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))));
+  });
+  file.commit();
+  return summary;
+}
+
+Kernel chosen_kernel(const std::optional<std::string>& expression) {
+  return parse_kernel(expression.value_or(std::string(kDefaultGraphKernel)));
+}
+
+}  // namespace gramtile

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "gramtile/core/error.hpp"
+
+namespace gramtile {
+
+/// Wrong usage, bad input or a job that cannot fit. Name the cause, the place and what to try.
+template <class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
+  throw Error(Error::Kind::refusal, fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// Something went wrong while running.
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+  throw Error(Error::Kind::failure, fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace gramtile

@@ -1,0 +1,7 @@
+#include "gramtile/core/version.hpp"
+
+namespace gramtile {
+
+std::string_view version() { return GRAMTILE_VERSION; }
+
+}  // namespace gramtile

@@ -1,0 +1,42 @@
+#include "data/graph.hpp"
+
+#include <algorithm>
+
+namespace gramtile {
+namespace {
+
+/// Orders by the two ends, and then by direction in the lowest bit.
+std::uint64_t listing_order(const Edge& edge) {
+  const auto low = static_cast<std::uint64_t>(std::min(edge.from, edge.to));
+  const auto high = static_cast<std::uint64_t>(std::max(edge.from, edge.to));
+  return low << 32 | high << 1 | (edge.from > edge.to ? 1U : 0U);
+}
+
+}  // namespace
+
+void add_simple_edges(std::span<Edge> listed, const LabelTable& labels, Ragged<Edge>& edges,
+                      EdgeCleanup& cleanup) {
+  std::ranges::sort(listed, {}, listing_order);
+  for (std::size_t i = 0; i < listed.size();) {
+    Edge edge = listed[i];
+    if (edge.from == edge.to) {
+      ++cleanup.loops;
+      ++i;
+      continue;
+    }
+    bool conflict = false;
+    const std::uint64_t ends = listing_order(edge) >> 1;
+    for (++i; i < listed.size() && listing_order(listed[i]) >> 1 == ends; ++i) {
+      if (listed[i].from == listed[i - 1].from) ++cleanup.repeats;
+      if (listed[i].label == edge.label) continue;
+      conflict = true;
+      if (labels.less(listed[i].label, edge.label)) edge.label = listed[i].label;
+    }
+    if (conflict) ++cleanup.conflicts;
+    if (edge.from > edge.to) std::swap(edge.from, edge.to);
+    edges.values.push_back(edge);
+  }
+  edges.end_row();
+}
+
+}  // namespace gramtile

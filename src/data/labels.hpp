@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "parallel/communicator.hpp"
+
+namespace gramtile {
+
+/// A vertex or edge label that means the same on every rank and in every file: a whole number
+/// stands for itself, and anything else for a hash of its canonical text.
+using Label = std::int64_t;
+
+/// What all vertices or edges have where the data has no labels.
+inline constexpr Label kNoLabel = 0;
+
+/// The one spelling of a value: `01`, `1.0` and ` 1` all give `1`, and other text is trimmed.
+std::string canonical_value(std::string_view text);
+
+/// Makes labels, and remembers the text of those that are hashes.
+class LabelTable {
+ public:
+  Label intern(std::string_view text);
+  [[nodiscard]] std::string text(Label label) const;
+
+  /// Numbers by value and before any text; rows of several values by their first difference.
+  [[nodiscard]] bool less(Label a, Label b) const;
+
+  /// Teaches every rank the labels of all. Collective.
+  void merge(const Communicator& comm);
+
+ private:
+  std::map<Label, std::string> texts_;
+};
+
+}  // namespace gramtile

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "gram/column_index.hpp"
+#include "gram/feature_space.hpp"
+#include "gram/tile_source.hpp"
+
+namespace gramtile {
+
+/// Some training samples, brought to this rank and indexed to be the columns of tiles. Any lists of
+/// columns and rows will do: the blocks of a grid, a fold, a working set.
+class ColumnPanel {
+ public:
+  /// `space` must outlive the panel. Collective.
+  ColumnPanel(Job& job, const FeatureSpace& space, std::span<const Index> columns);
+
+  /// Brings these `rows` of `samples` to this rank. The source may outlive the panel. Collective.
+  std::unique_ptr<TileSource> tiles(Job& job, const MappedSamples& samples,
+                                    std::span<const Index> rows) const;
+
+ private:
+  [[nodiscard]] std::unique_ptr<TileSource> source_for(
+      const Kernel& kernel, const std::shared_ptr<const FeatureSet>& rows) const;
+
+  const Kernel& kernel_;
+  FeatureSet diagonals_;  ///< The columns without their features, which the indexes have.
+  std::map<std::string, std::shared_ptr<const ColumnIndex>> indexes_;
+};
+
+}  // namespace gramtile

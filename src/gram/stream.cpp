@@ -1,0 +1,130 @@
+#include "gram/stream.hpp"
+
+#include <exception>
+
+#include "core/threads.hpp"
+#include "gram/panels.hpp"
+
+namespace gramtile {
+namespace {
+
+/// Fills a tile of any size, with all of this rank's threads.
+void fill_band(const TileSource& source, Index first_row, const Tile& band) {
+  if (band.rows == 0 || band.columns == 0) return;
+  const Index groups = ceil_div(band.rows, TileSource::kTileRows);
+  const Index pieces =
+      std::max(ceil_div(band.columns, TileSource::kTileColumns), thread_count() / groups);
+  parallel_for(groups * pieces, [&](Index i, int /*thread*/) {
+    const Range rows = Range{0, band.rows}.piece(i / pieces, groups);
+    const Range columns = Range{0, band.columns}.piece(i % pieces, pieces);
+    source.fill(first_row + rows.begin, columns.begin,
+                {band.row(rows.begin).data() + columns.begin, rows.size(), columns.size(), band.stride});
+  });
+}
+
+/// Computes bands with the other ranks of a grid row, and leaves each with some whole rows.
+class BandMaker {
+ public:
+  BandMaker(const Grid& grid, std::unique_ptr<TileSource> source, Index columns)
+      : peers_(grid.comm.split(grid.row())),
+        source_(std::move(source)),
+        columns_(grid.column_axis(columns)) {}
+
+  /// As many as keep the threads busy, within a size that stays in memory at any order.
+  [[nodiscard]] Index band_rows() const {
+    constexpr Index kMostValues = Index{4} << 20;
+    const Index widest = std::max<Index>(columns_.seen_by(0).local_size(), 1);
+    return peers_.min(std::clamp<Index>(kMostValues / widest, 1, TileSource::kTileRows * thread_count()));
+  }
+
+  /// Which rows of a band `whole_rows` gives this rank.
+  [[nodiscard]] Range my_part(Range band) const { return band.piece(peers_.rank(), peers_.size()); }
+
+  /// `band` counts the rows of the panel. Collective over the grid row.
+  std::span<const double> whole_rows(Range band) {
+    const Index width = columns_.local_size();
+    values_.resize(band.size() * width);
+    fill_band(*source_, band.begin, {values_.data(), band.size(), width, width});
+    if (peers_.size() == 1) return values_;
+
+    std::vector<Range> parts(peers_.size());
+    for (int peer = 0; peer < peers_.size(); ++peer) {
+      const Range rows = Range{0, band.size()}.piece(peer, peers_.size());
+      parts[peer] = {rows.begin * width, rows.end * width};
+    }
+    interleave(peers_.exchange(values_, parts), my_part(band).size());
+    return values_;
+  }
+
+ private:
+  void interleave(const Ragged<double>& by_peer, Index rows) {
+    values_.resize(rows * columns_.size);
+    const Range all{0, columns_.size};
+    for (int peer = 0; peer < peers_.size(); ++peer) {
+      const double* next = by_peer[peer].data();
+      for (Index row = 0; row < rows; ++row) {
+        for (Index first = peer * columns_.block; first < all.end; first += columns_.block * peers_.size()) {
+          const Index length = all.window(first, columns_.block).size();
+          std::copy_n(next, length, values_.data() + row * all.end + first);
+          next += length;
+        }
+      }
+    }
+  }
+
+  Communicator peers_;
+  std::unique_ptr<TileSource> source_;
+  BlockCyclic columns_;
+  Buffer<double> values_;
+};
+
+}  // namespace
+
+void stream_matrix(Job& job, const Grid& grid, const FeatureSpace& space, const MappedSamples& rows,
+                   ResultFile& file, Element type) {
+  const auto writing = job.phase(Phase::write);
+  const Index columns = space.training().size();
+  RowStream stream(file, "/K", {{"row", rows.size()}, {"column", columns}}, type);
+
+  auto step = job.step("tiles");
+  const BlockCyclic axis = grid.row_axis(rows.size());
+  BandMaker maker(
+      grid, ColumnPanel(job, space, grid.column_axis(columns).held()).tiles(job, rows, axis.held()),
+      columns);
+  const Index band_rows = maker.band_rows();
+  const Range panel{0, axis.local_size()};
+  for (Index start = 0; start < axis.seen_by(0).local_size(); start += grid.block) {
+    // A rank that cannot write goes on to the end of the block, since its peers need its tiles.
+    std::exception_ptr failure;
+    const Range block = panel.window(start, grid.block);
+    for (Index first = block.begin; first < block.end; first += band_rows) {
+      const Range band = block.window(first, band_rows);
+      const std::span<const double> values = [&] {
+        const auto computing = job.phase(Phase::tiles);
+        return maker.whole_rows(band);
+      }();
+      try {
+        const GlobalIndex row = axis.global(LocalIndex{maker.my_part(band).begin});
+        if (!failure) stream.write(static_cast<Index>(row), values);
+      } catch (...) {
+        failure = std::current_exception();
+      }
+      step.advance(static_cast<double>(band.size()) / static_cast<double>(panel.size()));
+    }
+    grid.comm.together([&] {
+      if (failure) std::rethrow_exception(failure);
+    });
+  }
+  stream.finish();
+}
+
+GridShape streaming_shape(const Job& job, const FeatureSpace& space) {
+  const int ranks = job.comm().size();
+  const double room = job.spare_bytes() / 2;
+  const int widest = GridShape::squarest(ranks).columns;
+  int columns = 1;
+  while (columns < widest && (ranks % columns != 0 || space.panel_bytes() / columns > room)) ++columns;
+  return {ranks / columns, columns};
+}
+
+}  // namespace gramtile

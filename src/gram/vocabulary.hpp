@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "gram/key_table.hpp"
+#include "parallel/communicator.hpp"
+
+namespace gramtile {
+
+/// The features of a training set, numbered from 0. Each key is kept by one rank, which its own bits
+/// choose, so no rank holds them all. Everything but `size` is collective.
+class Vocabulary {
+ public:
+  /// Takes in the keys that the ranks give, once, and returns the number of each.
+  Buffer<Index> learn(const Communicator& comm, std::span<const Key> keys);
+  /// The number of each key, or `KeyTable::kAbsent`.
+  [[nodiscard]] Buffer<Index> look_up(const Communicator& comm, std::span<const Key> keys) const;
+
+  [[nodiscard]] Index size() const { return size_; }
+
+ private:
+  KeyTable owned_;
+  Index first_owned_ = 0;
+  Index size_ = 0;
+};
+
+}  // namespace gramtile

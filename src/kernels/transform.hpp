@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+namespace gramtile {
+
+/// A function of K(x,y), K(x,x) and K(y,y). It gives the same bits with x and y swapped, and on
+/// every instruction set.
+class Transform {
+ public:
+  virtual ~Transform() = default;
+
+  /// What `apply` needs to know of a sample, worked out once from its K(x,x).
+  [[nodiscard]] virtual double term(double self) const = 0;
+
+  /// Transforms one row of kernel values in place.
+  virtual void apply(std::span<double> row, double row_term, const double* column_terms) const = 0;
+};
+
+}  // namespace gramtile

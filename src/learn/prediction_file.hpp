@@ -1,0 +1,24 @@
+// Predictions as they are stored, one batch of samples at a time.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "learn/model.hpp"
+#include "store/hdf5_file.hpp"
+
+namespace gramtile {
+
+struct Predictions {
+  std::vector<std::string> ids;
+  Table outputs;
+};
+
+/// Writes the names of the columns that `append_predictions` fills.
+void start_predictions(Hdf5File& file, const Model& model);
+void append_predictions(Hdf5File& file, const Model& model, const Predictions& batch);
+
+std::string csv_header(const Model& model);
+std::string csv_rows(const Model& model, const Predictions& batch);
+
+}  // namespace gramtile

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "data/dataset.hpp"
+#include "kernels/kernel.hpp"
+#include "learn/model.hpp"
+#include "store/result_file.hpp"
+
+namespace gramtile {
+
+/// All that `predict` needs.
+struct StoredModel {
+  Model model;
+  Kernel kernel;
+  Samples training;
+  ReaderOptions reader;
+};
+
+/// Collective.
+void write_model(ResultFile& file, const Model& model, const Dataset& training,
+                 const ReaderOptions& reader);
+
+/// Reads a `model` or `pca` result, each rank its share of the training set. Collective.
+StoredModel read_model(const Communicator& comm, const Path& path);
+
+}  // namespace gramtile
