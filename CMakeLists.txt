@@ -1,14 +1,16 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.25)
 # C, because FindHDF5 needs it.
 project(gramtile VERSION 0.1.0 DESCRIPTION "Exact kernel methods on graphs, across MPI ranks"
         LANGUAGES C CXX)
 
-option(BUILD_TESTING "Build the tests and the benchmark's helper" ON)
+option(BUILD_TESTING "Build the tests" ON)
 option(GRAMTILE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
+# -O3 doubles the time of a build and gains nothing: the inner loops are vectorised by hand.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -23,3 +25,6 @@ if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+add_executable(bare_pdpotrf EXCLUDE_FROM_ALL tests/bench/bare_pdpotrf.cpp)
+target_link_libraries(bare_pdpotrf PRIVATE gramtile_scalapack gramtile_settings MPI::MPI_CXX)

@@ -15,7 +15,8 @@ std::string shell_line(std::span<const char* const> arguments) {
   std::vector<std::string> words;
   for (const std::string_view argument : arguments) {
     const bool plain = !argument.empty() && std::ranges::all_of(argument, [](unsigned char c) {
-      return std::isalnum(c) != 0 || std::string_view("-_./=,:+").find(static_cast<char>(c)) != std::string_view::npos;
+      return std::isalnum(c) != 0 ||
+             std::string_view("-_./=,:+").find(static_cast<char>(c)) != std::string_view::npos;
     });
     std::string word;
     for (const char c : argument) word += c == '\'' ? "'\\''" : std::string(1, c);
@@ -29,8 +30,9 @@ class Parser {
   explicit Parser(std::span<const char* const> arguments) : arguments_(arguments) {
     app_.set_version_flag("--version", "gramtile " + std::string(version()));
     app_.require_subcommand(0, 1);
-    app_.footer("Start it alone, or under mpirun or srun with any number of ranks.\n"
-                "`gramtile COMMAND --help` lists a command's options.");
+    app_.footer(
+        "Start it alone, or under mpirun or srun with any number of ranks.\n"
+        "`gramtile COMMAND --help` lists a command's options.");
     add_gram();
     add_fit();
     add_predict();
@@ -51,7 +53,8 @@ class Parser {
       return {.text = std::string(asked.what()) + "\n"};
     } catch (const CLI::ParseError& error) {
       const std::vector<CLI::App*> chosen = app_.get_subcommands();
-      refuse("{}; see `gramtile {}--help`", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + " ");
+      refuse("{}; see `gramtile {}--help`", error.what(),
+             chosen.empty() ? "" : chosen[0]->get_name() + " ");
     }
     if (!invocation_.run) refuse("there is no command; give one of: {}", join(names_));
     return invocation_;
@@ -71,16 +74,20 @@ class Parser {
     CLI::App& command = *app_.add_subcommand(name, purpose);
     command.footer(fmt::format("Example:\n  gramtile {} {}", name, example));
     command.add_flag("--json", invocation_.json, "Print the summary as one JSON object");
-    command.add_flag("--quiet", invocation_.quiet, "Print no progress, and no summary but --json's");
+    command.add_flag("--quiet", invocation_.quiet,
+                     "Print no progress, and no summary but --json's");
     return command;
   }
 
-  /// Options that live as long as the invocation, which runs `function` on them if `command` is chosen.
+  /// Options that live as long as the invocation, which runs `function` on them if `command` is
+  /// chosen.
   template <class Options>
   Options& bind(CLI::App& command, Summary (*function)(const Session&, const Options&)) {
     const auto options = std::make_shared<Options>();
     command.callback([this, options, function] {
-      invocation_.run = [options, function](const Session& session) { return function(session, *options); };
+      invocation_.run = [options, function](const Session& session) {
+        return function(session, *options);
+      };
     });
     if constexpr (requires { options->output; }) options->output.command = shell_line(arguments_);
     return *options;
@@ -91,7 +98,8 @@ class Parser {
     GramOptions& options = bind(command, gram);
     add_output_flags(command, options.output, "The HDF5 file to write");
     add_kernel_flag(command, options.kernel);
-    command.add_option("--against", options.against, "Take the columns from this data set")->type_name("DATA2");
+    command.add_option("--against", options.against, "Take the columns from this data set")
+        ->type_name("DATA2");
     add_choice<Precision>(command, "--dtype", options.dtype, "How to store the values",
                           {{"float64", Precision::float64}, {"float32", Precision::float32}});
     add_data_flags(command, options.data);
@@ -100,7 +108,8 @@ class Parser {
   }
 
   void add_fit() {
-    CLI::App& command = add_command("fit", "Train a model", "NCI1 -k 'normalize(wl(h=3))' --alpha 0.1 -o model.h5");
+    CLI::App& command =
+        add_command("fit", "Train a model", "NCI1 -k 'normalize(wl(h=3))' --alpha 0.1 -o model.h5");
     FitOptions& options = bind(command, fit);
     add_output_flags(command, options.output, "The HDF5 file to write");
     add_kernel_flag(command, options.kernel);
@@ -114,14 +123,18 @@ class Parser {
     CLI::App& command = add_command("predict", "Apply the result of fit or pca to new samples",
                                     "model.h5 NEW -o predictions.csv");
     PredictOptions& options = bind(command, predict);
-    command.add_option("MODEL", options.model, "The result of fit or pca")->required()->type_name("");
-    add_output_flags(command, options.output, "The file to write: CSV if it ends in .csv, else HDF5");
+    command.add_option("MODEL", options.model, "The result of fit or pca")
+        ->required()
+        ->type_name("");
+    add_output_flags(command, options.output,
+                     "The file to write: CSV if it ends in .csv, else HDF5");
     add_data_flags(command, options.data);
     add_run_flags(command, options.run);
   }
 
   void add_pca() {
-    CLI::App& command = add_command("pca", "Find kernel principal components", "NCI1 --components 10 -o pca.h5");
+    CLI::App& command =
+        add_command("pca", "Find kernel principal components", "NCI1 --components 10 -o pca.h5");
     PcaOptions& options = bind(command, pca);
     add_output_flags(command, options.output, "The HDF5 file to write");
     add_kernel_flag(command, options.kernel);
@@ -132,9 +145,12 @@ class Parser {
   }
 
   void add_generate() {
-    CLI::App& command = add_command("generate", "Write made-up data", "molecules --count 500 -o train");
+    CLI::App& command =
+        add_command("generate", "Write made-up data", "molecules --count 500 -o train");
     GenerateOptions& options = bind(command, generate);
-    command.add_option("KIND", options.kind, "molecules: a TUDataset folder")->required()->type_name("");
+    command.add_option("KIND", options.kind, "molecules: a TUDataset folder")
+        ->required()
+        ->type_name("");
     add_output_flags(command, options.output, "The folder to write");
     add_integer(command, "--count", options.count, "How many samples (1000)");
     add_integer(command, "--seed", options.seed, "Another seed gives other samples (0)");

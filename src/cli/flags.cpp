@@ -19,7 +19,8 @@ void add_number(CLI::App& command, const std::string& flag, std::optional<double
 template <class Target>
 CLI::Option* add_text(CLI::App& command, const std::string& flag, const std::string& type,
                       Target& target, const std::string& help) {
-  return add_value(command, flag, type, help, [&target](const std::string& text) { target = text; });
+  return add_value(command, flag, type, help,
+                   [&target](const std::string& text) { target = text; });
 }
 
 CLI::Option* add_names(CLI::App& command, const std::string& flag, std::vector<std::string>& target,
@@ -32,7 +33,8 @@ CLI::Option* add_names(CLI::App& command, const std::string& flag, std::vector<s
 }  // namespace
 
 CLI::Option* add_value(CLI::App& command, const std::string& flag, const std::string& type,
-                       const std::string& help, const std::function<void(const std::string&)>& take) {
+                       const std::string& help,
+                       const std::function<void(const std::string&)>& take) {
   return command.add_option_function<std::string>(flag, take, help)->type_name(type);
 }
 
@@ -42,14 +44,17 @@ void add_output_flags(CLI::App& command, OutputOptions& options, const std::stri
 }
 
 void add_kernel_flag(CLI::App& command, std::optional<std::string>& kernel) {
-  add_text(command, "-k,--kernel", "EXPR", kernel, "The kernel (wl_oa(h=3)); see `gramtile kernels`");
+  add_text(command, "-k,--kernel", "EXPR", kernel,
+           "The kernel (wl_oa(h=3)); see `gramtile kernels`");
 }
 
 void add_learner_flags(CLI::App& command, LearnerOptions& options) {
   add_text(command, "--learner", "ridge", options.name, "What to train");
   add_number(command, "--alpha", options.alpha, "The strength of the ridge (1)");
-  add_number(command, "--lambda", options.lambda, "Instead of --alpha: alpha divided by the samples");
-  command.add_flag_callback("--no-intercept", [&options] { options.intercept = false; }, "Fix the intercept at 0");
+  add_number(command, "--lambda", options.lambda,
+             "Instead of --alpha: alpha divided by the samples");
+  command.add_flag_callback(
+      "--no-intercept", [&options] { options.intercept = false; }, "Fix the intercept at 0");
   add_choice<bool>(command, "--class-weight", options.balance_classes,
                    "Give every class the same total weight", {{"balanced", true}});
   add_text(command, "--positive-class", "NAME", options.positive_class,
@@ -58,11 +63,13 @@ void add_learner_flags(CLI::App& command, LearnerOptions& options) {
 }
 
 void add_component_flags(CLI::App& command, ComponentOptions& options) {
-  add_value(command, "--components", "N|all", "How many to find (10)", [&options](const std::string& text) {
-    options.all = text == "all";
-    options.count = parse_integer(text);
-    if (!options.all && !options.count) refuse("--components takes a whole number or all, not {}", quote(text));
-  });
+  add_value(command, "--components", "N|all", "How many to find (10)",
+            [&options](const std::string& text) {
+              options.all = text == "all";
+              options.count = parse_integer(text);
+              if (!options.all && !options.count)
+                refuse("--components takes a whole number or all, not {}", quote(text));
+            });
   add_text(command, "--solver", "auto|direct", options.solver, "How to solve");
 }
 
@@ -70,7 +77,8 @@ void add_data_flags(CLI::App& command, DataOptions& options) {
   add_text(command, "DATA", "", options.path, "A TUDataset folder")->required();
   for (CLI::Option* option : {
            add_text(command, "--format", "tu", options.format, "The format, if it cannot be told"),
-           add_names(command, "--target", options.targets, "The values to learn or to compare with"),
+           add_names(command, "--target", options.targets,
+                     "The values to learn or to compare with"),
            add_integer(command, "--head", options.head, "Use only the first N samples"),
            add_integer(command, "--sample", options.sample, "Use only N samples, drawn at random"),
            add_integer(command, "--seed", options.seed, "For random draws (0)"),
@@ -87,25 +95,31 @@ void add_reader_flags(CLI::App& command, DataOptions& options) {
                              {"classification", Task::classification}}),
            add_text(command, "--vertex-labels", "given|degree|none", options.reader.vertex_labels,
                     "What labels the vertices"),
-           add_text(command, "--edge-labels", "given|none", options.reader.edge_labels, "What labels the edges"),
+           add_text(command, "--edge-labels", "given|none", options.reader.edge_labels,
+                    "What labels the edges"),
        }) {
     option->group(kDataGroup);
   }
 }
 
 void add_resource_flags(CLI::App& command, RunOptions& options) {
-  add_value(command, "--threads", "N", "For each rank (its share of the cores)", [&options](const std::string& text) {
-    const Index threads = parse_integer(text).value_or(0);
-    options.threads = static_cast<int>(std::clamp<Index>(threads, 0, std::numeric_limits<int>::max()));
-  })->group(kRunGroup);
-  add_value(command, "--memory", "SIZE", "For each rank, as 900M or 8G (its share of the node's)",
-            [&options](const std::string& text) { options.memory_bytes = parse_size(text).value_or(0); })
+  add_value(command, "--threads", "N", "For each rank (its share of the cores)",
+            [&options](const std::string& text) {
+              const Index threads = parse_integer(text).value_or(0);
+              options.threads =
+                  static_cast<int>(std::clamp<Index>(threads, 0, std::numeric_limits<int>::max()));
+            })
+      ->group(kRunGroup);
+  add_value(
+      command, "--memory", "SIZE", "For each rank, as 900M or 8G (its share of the node's)",
+      [&options](const std::string& text) { options.memory_bytes = parse_size(text).value_or(0); })
       ->group(kRunGroup);
 }
 
 void add_run_flags(CLI::App& command, RunOptions& options) {
   add_text(command, "--grid", "PxQ", options.grid, "How the ranks are arranged")->group(kRunGroup);
-  add_integer(command, "--block-size", options.block_size, "The side of the blocks that are dealt to them")
+  add_integer(command, "--block-size", options.block_size,
+              "The side of the blocks that are dealt to them")
       ->group(kRunGroup);
   add_resource_flags(command, options);
 }

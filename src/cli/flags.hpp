@@ -14,7 +14,8 @@ namespace gramtile {
 
 /// A flag whose text `take` converts, or refuses.
 CLI::Option* add_value(CLI::App& command, const std::string& flag, const std::string& type,
-                       const std::string& help, const std::function<void(const std::string&)>& take);
+                       const std::string& help,
+                       const std::function<void(const std::string&)>& take);
 
 /// CLI11 would read `010` as octal, and wrap a negative number around.
 template <class Target>
@@ -22,21 +23,24 @@ CLI::Option* add_integer(CLI::App& command, const std::string& flag, Target& tar
                          const std::string& help) {
   return add_value(command, flag, "N", help, [&target, flag](const std::string& text) {
     const std::optional<Index> value = parse_integer(text);
-    if (!value || *value < 0) refuse("{} takes a whole number that is not negative, not {}", flag, quote(text));
+    if (!value || *value < 0)
+      refuse("{} takes a whole number that is not negative, not {}", flag, quote(text));
     target = *value;
   });
 }
 
 template <class Value>
 CLI::Option* add_choice(CLI::App& command, const std::string& flag, Value& target,
-                        const std::string& help, std::vector<std::pair<std::string, Value>> choices) {
+                        const std::string& help,
+                        std::vector<std::pair<std::string, Value>> choices) {
   std::vector<std::string> names;
   names.reserve(choices.size());
   for (const auto& choice : choices) names.push_back(choice.first);
   return add_value(command, flag, join(names, "|"), help,
                    [&target, flag, names, choices = std::move(choices)](const std::string& text) {
                      const auto found = std::ranges::find(names, text);
-                     if (found == names.end()) refuse("{} takes {}, not {}", flag, join(names, " or "), quote(text));
+                     if (found == names.end())
+                       refuse("{} takes {}, not {}", flag, join(names, " or "), quote(text));
                      target = choices[found - names.begin()].second;
                    });
 }

@@ -14,7 +14,8 @@ void run_command(Session& session, std::span<const char* const> arguments) {
   const Invocation invocation = parse_command_line(arguments);
   std::string text = invocation.text;
   if (invocation.run) {
-    const ProgressStyle style = isatty(STDERR_FILENO) != 0 ? ProgressStyle::bar : ProgressStyle::lines;
+    const ProgressStyle style =
+        isatty(STDERR_FILENO) != 0 ? ProgressStyle::bar : ProgressStyle::lines;
     session.set_listener(terminal_listener(stderr, invocation.quiet ? ProgressStyle::none : style));
     const Summary summary = invocation.run(session);
     if (!invocation.quiet) text = summary.text();

@@ -16,9 +16,10 @@ std::string progress_line(const Progress& progress, bool with_bar) {
   const double done = *progress.fraction;
   constexpr int kWidth = 24;
   const std::string bar =
-      with_bar ? fmt::format("[{:{}}] ", std::string(static_cast<int>(done * kWidth), '='), kWidth) : "";
-  return fmt::format("{}: {}{:.0f}% after {}, about {} left", progress.step, bar, 100 * done, elapsed,
-                     format_duration(progress.elapsed_seconds * (1 - done) / done));
+      with_bar ? fmt::format("[{:{}}] ", std::string(static_cast<int>(done * kWidth), '='), kWidth)
+               : "";
+  return fmt::format("{}: {}{:.0f}% after {}, about {} left", progress.step, bar, 100 * done,
+                     elapsed, format_duration(progress.elapsed_seconds * (1 - done) / done));
 }
 
 class Terminal {

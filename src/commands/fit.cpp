@@ -15,14 +15,17 @@ constexpr Index kCholeskyBlock = 256;
 Targets keep_labelled(const Communicator& comm, Dataset& data, const DataOptions& options) {
   Targets targets = resolve_targets(comm, data, options.task);
   if (targets.count() == 0) {
-    refuse("{} has no targets to learn; a TUDataset needs NAME_graph_labels.txt or "
-           "NAME_graph_attributes.txt", options.path.string());
+    refuse(
+        "{} has no targets to learn; a TUDataset needs NAME_graph_labels.txt or "
+        "NAME_graph_attributes.txt",
+        options.path.string());
   }
   std::vector<Index> labelled = indices({0, data.size()});
   std::erase_if(labelled, [&](Index i) {
     return std::ranges::all_of(targets.values.row(i), [](double v) { return std::isnan(v); });
   });
-  if (labelled.empty()) refuse("no sample of {} has a value for {}", options.path.string(), join(targets.names));
+  if (labelled.empty())
+    refuse("no sample of {} has a value for {}", options.path.string(), join(targets.names));
   if (const Index left_out = data.size() - std::ssize(labelled); left_out > 0) {
     data = select(comm, data, labelled);
     data.notes.push_back(fmt::format("left out {} with no target", counted(left_out, "sample")));
@@ -47,8 +50,9 @@ void describe_task(SummaryBuilder& summary, const Model& model) {
 }
 
 void describe_fit(SummaryBuilder& summary, const RidgeFit& fit) {
-  summary.line("learner", fmt::format("ridge, alpha {:g}, solved by cholesky to a residual of {:.1g}",
-                                      fit.alpha, fit.residual));
+  summary.line("learner",
+               fmt::format("ridge, alpha {:g}, solved by cholesky to a residual of {:.1g}",
+                           fit.alpha, fit.residual));
   summary.set<std::string>("learner", "ridge");
   summary.set("alpha", fit.alpha);
   summary.set<std::string>("solver", "cholesky");
@@ -66,7 +70,8 @@ Summary fit(const Session& session, const FitOptions& options) {
   ResultFile file(run.comm(), {options.output.path, options.output.force, source.files()}, "model");
 
   Dataset data = source.read(run.job());
-  const Problem problem = pose_problem(keep_labelled(run.comm(), data, options.data), options.learner);
+  const Problem problem =
+      pose_problem(keep_labelled(run.comm(), data, options.data), options.learner);
   run.describe("data", options.data.path, data);
   describe_task(run.summary(), problem.model);
   const FeatureSpace space = run.feature_space(kernel, data);

@@ -29,8 +29,10 @@ void check_single_precision(Job& job, const Kernel& kernel, const Side& rows, co
     refuse("{} may reach {:g}, which float32 cannot hold; use --dtype float64", kernel.text, bound);
   }
   if (bound > 0x1p24) {
-    job.warn(fmt::format("values may reach {:.3g}, and float32 rounds whole numbers above 2^24; "
-                         "--dtype float64 keeps them exact", bound));
+    job.warn(
+        fmt::format("values may reach {:.3g}, and float32 rounds whole numbers above 2^24; "
+                    "--dtype float64 keeps them exact",
+                    bound));
   }
 }
 
@@ -65,11 +67,12 @@ Summary write_gram(Run& run, const GramOptions& options, ResultFile& file, const
 
   run.summary().set("n", rows.data.size());
   run.summary().set("columns", columns.data.size());
-  run.summary().line("result", fmt::format("{}: /K is {} x {}, {}", file.path().string(),
-                                           with_commas(rows.data.size()),
-                                           with_commas(columns.data.size()),
-                                           single ? "float32" : "float64"));
-  return run.finish(file, options.output, space.kernel(), fingerprint(run.comm(), rows.data.samples));
+  run.summary().line(
+      "result",
+      fmt::format("{}: /K is {} x {}, {}", file.path().string(), with_commas(rows.data.size()),
+                  with_commas(columns.data.size()), single ? "float32" : "float64"));
+  return run.finish(file, options.output, space.kernel(),
+                    fingerprint(run.comm(), rows.data.samples));
 }
 
 }  // namespace
@@ -81,7 +84,8 @@ Summary gram(const Session& session, const GramOptions& options) {
   std::vector<Path> inputs = source.files();
   std::optional<DataSource> against;
   if (options.against) {
-    against.emplace(run.comm(), DataOptions{.path = *options.against, .reader = options.data.reader});
+    against.emplace(run.comm(),
+                    DataOptions{.path = *options.against, .reader = options.data.reader});
     std::ranges::copy(against->files(), std::back_inserter(inputs));
   }
   ResultFile file(run.comm(), {options.output.path, options.output.force, inputs}, "gram");

@@ -40,10 +40,11 @@ void describe_graphs(Run& run, const Samples& samples) {
   const Index edge_labels = std::ssize(distinct_edge_labels(comm, samples));
 
   SummaryBuilder& summary = run.summary();
-  summary.line("sizes", fmt::format("{} to {} vertices, {:.1f} on average{}", std::ranges::min(sizes),
-                                    with_commas(std::ranges::max(sizes)),
-                                    static_cast<double>(vertices) / static_cast<double>(sizes.size()),
-                                    empty > 0 ? "; " + counted(empty, "graph") + " with none" : ""));
+  summary.line("sizes",
+               fmt::format("{} to {} vertices, {:.1f} on average{}", std::ranges::min(sizes),
+                           with_commas(std::ranges::max(sizes)),
+                           static_cast<double>(vertices) / static_cast<double>(sizes.size()),
+                           empty > 0 ? "; " + counted(empty, "graph") + " with none" : ""));
   summary.line("labels", fmt::format("{}, {}, {}", counted(vertex_labels, "vertex label"),
                                      counted(edge_labels, "edge label"),
                                      counted(samples.attribute_count, "vertex attribute")));
@@ -62,7 +63,8 @@ std::string describe_classes(const Targets& targets, std::span<const double> val
   for (const double value : values) ++counts[static_cast<Index>(value)];
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < counts.size(); ++i) {
-    if (counts[i] > 0) parts.push_back(fmt::format("{}: {}", targets.classes[i], with_commas(counts[i])));
+    if (counts[i] > 0)
+      parts.push_back(fmt::format("{}: {}", targets.classes[i], with_commas(counts[i])));
   }
   const std::string total = counted(std::ssize(parts), "class", "classes");
   if (parts.size() > kShown) {
@@ -84,9 +86,10 @@ void describe_targets(SummaryBuilder& summary, const Targets& targets) {
     }
     std::vector<std::string> parts;
     if (!values.empty()) {
-      parts.push_back(targets.task == Task::classification
-                          ? describe_classes(targets, values)
-                          : fmt::format("{:g} to {:g}", std::ranges::min(values), std::ranges::max(values)));
+      parts.push_back(
+          targets.task == Task::classification
+              ? describe_classes(targets, values)
+              : fmt::format("{:g} to {:g}", std::ranges::min(values), std::ranges::max(values)));
     }
     const Index missing = targets.values.rows() - std::ssize(values);
     if (missing > 0) parts.push_back(with_commas(missing) + " missing");

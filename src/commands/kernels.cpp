@@ -20,7 +20,8 @@ Summary kernels() {
       summary.set_json(path + "parameters/" + parameter.name, parameter.default_value);
     }
   }
-  summary.line("A + B, A * B", "sums and products of kernels, and of numbers that are not negative");
+  summary.line("A + B, A * B",
+               "sums and products of kernels, and of numbers that are not negative");
   summary.line("default", kDefaultGraphKernel);
   return summary.build();
 }

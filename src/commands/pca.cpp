@@ -10,7 +10,8 @@
 namespace gramtile {
 namespace {
 
-/// The reduction to tridiagonal form works a column at a time, and gains nothing from larger blocks.
+/// The reduction to tridiagonal form works a column at a time, and gains nothing from larger
+/// blocks.
 constexpr Index kEigensolverBlock = 64;
 
 void write_components(ResultFile& file, const PrincipalComponents& found, const Targets& targets) {
@@ -20,10 +21,12 @@ void write_components(ResultFile& file, const PrincipalComponents& found, const 
     hdf5.write("/explained_variance_ratio", {component}, found.explained_variance_ratio);
     write_targets(hdf5, targets);
   });
-  file.write_shares({{"/scores", {{"sample", found.scores.rows()}, component}, found.scores.values()}});
+  file.write_shares(
+      {{"/scores", {{"sample", found.scores.rows()}, component}, found.scores.values()}});
 }
 
-void describe_components(SummaryBuilder& summary, const Path& path, const PrincipalComponents& found) {
+void describe_components(SummaryBuilder& summary, const Path& path,
+                         const PrincipalComponents& found) {
   const std::vector<double>& ratios = found.explained_variance_ratio;
   const double explained = std::reduce(ratios.begin(), ratios.end());
   summary.line("result", fmt::format("{}: {} with {:.1f}% of the variance ({:.1f}% in the first)",
@@ -47,8 +50,8 @@ Summary pca(const Session& session, const PcaOptions& options) {
   run.describe("data", options.data.path, data);
   const Targets targets = resolve_targets(run.comm(), data, options.data.task);
   const FeatureSpace space = run.feature_space(kernel, data);
-  const PrincipalComponents found =
-      find_components(run.job(), run.grid(data.size(), kEigensolverBlock), space, options.components);
+  const PrincipalComponents found = find_components(
+      run.job(), run.grid(data.size(), kEigensolverBlock), space, options.components);
   {
     const auto phase = run.job().phase(Phase::write);
     write_components(file, found, targets);

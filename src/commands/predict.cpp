@@ -55,8 +55,8 @@ class PredictionOutput {
 DataOptions options_for(const StoredModel& stored, DataOptions options) {
   const std::vector<std::string>& names = stored.model.target_names;
   if (!options.targets.empty() && options.targets.size() != names.size()) {
-    refuse("--target names {}, but the model has {}", counted(std::ssize(options.targets), "column"),
-           counted(std::ssize(names), "target"));
+    refuse("--target names {}, but the model has {}",
+           counted(std::ssize(options.targets), "column"), counted(std::ssize(names), "target"));
   }
   if (options.targets.empty()) options.targets = names;
   options.reader = stored.reader;
@@ -68,8 +68,9 @@ void warn_of_foreign_labels(Job& job, const Samples& training, const Samples& sa
   const std::vector<Label> seen = distinct_vertex_labels(job.comm(), samples);
   const auto is_known = [&](Label label) { return std::ranges::binary_search(known, label); };
   if (seen.empty() || std::ranges::any_of(seen, is_known)) return;
-  job.warn("the new graphs share no vertex label with the training set; are they labelled in the "
-           "same way?");
+  job.warn(
+      "the new graphs share no vertex label with the training set; are they labelled in the "
+      "same way?");
 }
 
 void describe_metrics(SummaryBuilder& summary, const Metrics& metrics) {
@@ -110,8 +111,9 @@ Summary predict(const Session& session, const PredictOptions& options) {
   if (model.kind == Model::Kind::projection) data.targets.clear();
   Targets targets = resolve_targets(run.comm(), data, model.task());
   if (!options.data.targets.empty()) targets.names = model.target_names;
-  run.summary().line("model", fmt::format("{}: {}, trained on {}", options.model.string(),
-                                          stored.kernel.text, counted(stored.training.size(), "sample")));
+  run.summary().line(
+      "model", fmt::format("{}: {}, trained on {}", options.model.string(), stored.kernel.text,
+                           counted(stored.training.size(), "sample")));
   run.describe("data", options.data.path, data);
   warn_of_foreign_labels(job, stored.training, data.samples);
 
@@ -120,15 +122,18 @@ Summary predict(const Session& session, const PredictOptions& options) {
   const Multiplier multiplier(job, run.grid(stored.training.size(), kPredictionBlock), space,
                               model.coefficients);
   const std::vector<std::string> ids = all_ids(run.comm(), data);
-  const Index batch_size = std::clamp<Index>((Index{1} << 22) / std::ssize(model.outputs), 64, 16384);
+  const Index batch_size =
+      std::clamp<Index>((Index{1} << 22) / std::ssize(model.outputs), 64, 16384);
   Scorer scorer(model);
   {
     auto step = job.step("predicting");
     for (Index first = 0; first < data.size(); first += batch_size) {
       const Range rows = Range{0, data.size()}.window(first, batch_size);
-      const Predictions batch{pick(ids, indices(rows)), model_outputs(job, model, multiplier, mapped, rows)};
-      scorer.add({targets.task, targets.names, targets.classes, targets.values.pick_rows(indices(rows))},
-                 batch.outputs);
+      const Predictions batch{pick(ids, indices(rows)),
+                              model_outputs(job, model, multiplier, mapped, rows)};
+      scorer.add(
+          {targets.task, targets.names, targets.classes, targets.values.pick_rows(indices(rows))},
+          batch.outputs);
       const auto phase = job.phase(Phase::write);
       output.append(batch);
       step.advance(static_cast<double>(rows.size()) / static_cast<double>(data.size()));

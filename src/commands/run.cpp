@@ -49,10 +49,10 @@ Run::Run(const Session& session, const RunOptions& options)
 
 void Run::describe(std::string_view label, const Path& path, const Dataset& data) {
   const Graphs& graphs = data.samples.graphs;
-  std::string text =
-      fmt::format("{}: {}, {}, {}", path.string(), counted(data.size(), "graph"),
-                  counted(comm().sum<Index>(std::ssize(graphs.labels.values)), "vertex", "vertices"),
-                  counted(comm().sum<Index>(std::ssize(graphs.edges.values)), "edge"));
+  std::string text = fmt::format(
+      "{}: {}, {}, {}", path.string(), counted(data.size(), "graph"),
+      counted(comm().sum<Index>(std::ssize(graphs.labels.values)), "vertex", "vertices"),
+      counted(comm().sum<Index>(std::ssize(graphs.edges.values)), "edge"));
   if (!data.notes.empty()) text += " (" + join(data.notes, "; ") + ")";
   summary_.line(label, text);
 }

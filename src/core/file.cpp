@@ -92,7 +92,8 @@ bool File::try_lock() const {
 }
 
 void File::start_flush(Range bytes) const {
-  if (!bytes.empty()) sync_file_range(descriptor_, bytes.begin, bytes.size(), SYNC_FILE_RANGE_WRITE);
+  if (!bytes.empty())
+    sync_file_range(descriptor_, bytes.begin, bytes.size(), SYNC_FILE_RANGE_WRITE);
 }
 
 void File::finish_flush(Range bytes) const {

@@ -11,7 +11,8 @@ Dataset select(const Communicator& comm, const Dataset& data, std::span<const In
                    .labels = data.labels,
                    .notes = data.notes};
   for (const Column& column : data.targets) {
-    selected.targets.push_back({column.name, column.source, column.task, fetch.ragged(column.cells)});
+    selected.targets.push_back(
+        {column.name, column.source, column.task, fetch.ragged(column.cells)});
   }
   return selected;
 }

@@ -104,7 +104,8 @@ class MoleculeBuilder {
       if (aromatic) --free_valence_[atom];
     }
     for (Vertex i = 0; i < size; ++i) {
-      bond(first + i, first + narrow<Vertex>((i + 1) % size), aromatic ? kAromaticBond : kSingleBond);
+      bond(first + i, first + narrow<Vertex>((i + 1) % size),
+           aromatic ? kAromaticBond : kSingleBond);
     }
     bond(anchor, first, kSingleBond);
     if (aromatic) target_ -= 0.5;

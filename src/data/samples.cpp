@@ -20,9 +20,10 @@ std::vector<Label> union_over_ranks(const Communicator& comm, std::set<Label> la
 
 Samples fetch_samples(const Fetch& fetch, const Samples& samples, Partition partition) {
   const Graphs& graphs = samples.graphs;
-  return {std::move(partition),
-          {fetch.ragged(graphs.labels), fetch.ragged(graphs.edges), fetch.ragged(graphs.attributes)},
-          samples.attribute_count};
+  return {
+      std::move(partition),
+      {fetch.ragged(graphs.labels), fetch.ragged(graphs.edges), fetch.ragged(graphs.attributes)},
+      samples.attribute_count};
 }
 
 std::string fingerprint(const Communicator& comm, const Samples& samples) {

@@ -52,8 +52,9 @@ Dataset DataSource::read(Job& job, bool targets_required) const {
   if (kept >= data.size()) return data;
   data.notes.push_back(fmt::format("{} {} of {}", options_.head ? "the first" : "a random",
                                    with_commas(kept), with_commas(data.size())));
-  return select(job.comm(), data,
-                options_.head ? indices({0, kept}) : draw_positions(data.size(), kept, options_.seed));
+  return select(
+      job.comm(), data,
+      options_.head ? indices({0, kept}) : draw_positions(data.size(), kept, options_.seed));
 }
 
 }  // namespace gramtile

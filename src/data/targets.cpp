@@ -78,7 +78,8 @@ std::vector<std::string> sorted_classes(const Communicator& comm, const Dataset&
   std::vector<std::string> classes;
   classes.reserve(spellings.size());
   for (const auto& [canonical, spelling] : spellings) classes.push_back(spelling);
-  if (std::ranges::all_of(classes, [](const auto& name) { return parse_number(name).has_value(); })) {
+  if (std::ranges::all_of(classes,
+                          [](const auto& name) { return parse_number(name).has_value(); })) {
     std::ranges::stable_sort(classes, {}, parse_number);
   }
   return classes;
@@ -145,7 +146,8 @@ void write_targets(Hdf5File& file, const Targets& targets) {
       value = parse_number(targets.classes[static_cast<Index>(value)]).value_or(kMissing);
     }
   }
-  file.write("/targets", {{"sample", stored.rows()}, {"target", stored.columns()}}, stored.values());
+  file.write("/targets", {{"sample", stored.rows()}, {"target", stored.columns()}},
+             stored.values());
   file.set_attribute("/targets", "task", task_name(targets.task));
   file.set_attribute("/targets", "coding", numbers ? "value" : "class_index");
   file.write("/target_names", {{"target", targets.count()}}, targets.names);

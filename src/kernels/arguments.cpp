@@ -19,11 +19,12 @@ Arguments::Arguments(std::string_view expression, const Syntax& call,
   std::set<std::string> given;
   for (const Setting& written : call.settings) {
     if (std::ranges::find(names, written.name) == names.end()) {
-      const std::string hint = names.empty()
-                                   ? "it takes none"
-                                   : fmt::format("the nearest is '{}'", nearest_name(written.name, names));
-      refuse_expression(expression, written.name_position,
-                        fmt::format("{} has no parameter {}; {}", call.name, quote(written.name), hint));
+      const std::string hint =
+          names.empty() ? "it takes none"
+                        : fmt::format("the nearest is '{}'", nearest_name(written.name, names));
+      refuse_expression(
+          expression, written.name_position,
+          fmt::format("{} has no parameter {}; {}", call.name, quote(written.name), hint));
     }
     if (!given.insert(written.name).second) {
       refuse_expression(expression, written.name_position, written.name + " is given twice");
@@ -37,8 +38,9 @@ Setting& Arguments::setting(std::string_view name) {
 }
 
 void Arguments::refuse_value(const Setting& setting, std::string_view allowed) const {
-  refuse_expression(expression_, setting.value_position,
-                    fmt::format("{} must be {}, not {}", setting.name, allowed, quote(setting.value)));
+  refuse_expression(
+      expression_, setting.value_position,
+      fmt::format("{} must be {}, not {}", setting.name, allowed, quote(setting.value)));
 }
 
 Index Arguments::integer(std::string_view name, Index least, Index most) {

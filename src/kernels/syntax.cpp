@@ -76,12 +76,12 @@ class Parser {
 
   Syntax sum(int depth) {
     if (depth > kDeepestNesting) {
-      refuse_expression(text_, position_,
-                        fmt::format("this passes the limit of {} levels of nesting", kDeepestNesting));
+      refuse_expression(
+          text_, position_,
+          fmt::format("this passes the limit of {} levels of nesting", kDeepestNesting));
     }
-    return chain(Syntax::Kind::sum, '+', [&] {
-      return chain(Syntax::Kind::product, '*', [&] { return factor(depth); });
-    });
+    return chain(Syntax::Kind::sum, '+',
+                 [&] { return chain(Syntax::Kind::product, '*', [&] { return factor(depth); }); });
   }
 
   Syntax factor(int depth) {
@@ -125,7 +125,8 @@ class Parser {
     if (take('-') || take('+')) setting.value = first;
     setting.value += word();
     if (first == '[' || setting.value.find("..") != std::string::npos) {
-      refuse_expression(text_, setting.value_position, setting.name + " takes one value, not a list");
+      refuse_expression(text_, setting.value_position,
+                        setting.name + " takes one value, not a list");
     }
     if (setting.value.empty()) expected("a value for " + setting.name);
     node.settings.push_back(std::move(setting));

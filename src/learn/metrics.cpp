@@ -20,7 +20,8 @@ Metrics regression_metrics(std::span<const double> truth, std::span<const double
     spread += std::pow(truth[i] - mean, 2);
   }
   Metrics metrics{{"rmse", std::sqrt(squared / n)}, {"mae", absolute / n}};
-  if (std::ranges::min(truth) < std::ranges::max(truth)) metrics.emplace_back("r2", 1 - squared / spread);
+  if (std::ranges::min(truth) < std::ranges::max(truth))
+    metrics.emplace_back("r2", 1 - squared / spread);
   return metrics;
 }
 
@@ -65,7 +66,8 @@ Metrics ranking_metrics(const std::vector<bool>& positive, std::span<const doubl
     precisions += (positives - positives_before) * positives / (positives + negatives);
   }
   if (positives == 0 || negatives == 0) return {};
-  return {{"roc_auc", area / (positives * negatives)}, {"average_precision", precisions / positives}};
+  return {{"roc_auc", area / (positives * negatives)},
+          {"average_precision", precisions / positives}};
 }
 
 Index Scorer::first_output(Index target) const {

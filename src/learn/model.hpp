@@ -18,7 +18,8 @@ struct Output {
   Index negative = kNoClass;  ///< The class that any other value speaks for, if it is just one.
 };
 
-/// What every learner, and PCA, comes down to: outputs = K(new, training) · coefficients + intercept.
+/// What every learner, and PCA, comes down to: outputs = K(new, training) · coefficients +
+/// intercept.
 struct Model {
   enum class Kind { regression, classification, projection };
 

@@ -1,6 +1,6 @@
-// Kernel PCA (Schölkopf, Smola and Müller 1998): the eigenpairs (λ, v) of H·K·H, with H = I − 11ᵀ/n.
-// The scores are v·√λ. A new sample's are (k − m)ᵀ·H·v/√λ, with m the means of K's columns, which
-// makes the projection a model like any other.
+// Kernel PCA (Schölkopf, Smola and Müller 1998): the eigenpairs (λ, v) of H·K·H, with H = I −
+// 11ᵀ/n. The scores are v·√λ. A new sample's are (k − m)ᵀ·H·v/√λ, with m the means of K's columns,
+// which makes the projection a model like any other.
 #include "learn/pca.hpp"
 
 #include <cmath>
@@ -49,7 +49,8 @@ Centring centre(DistributedMatrix& matrix) {
 void fix_signs(const Communicator& comm, Index first_row, Table& vectors) {
   std::vector<double> largest(vectors.columns());
   for (Index i = 0; i < vectors.rows(); ++i) {
-    for (Index j = 0; j < vectors.columns(); ++j) largest[j] = std::max(largest[j], std::abs(vectors(i, j)));
+    for (Index j = 0; j < vectors.columns(); ++j)
+      largest[j] = std::max(largest[j], std::abs(vectors(i, j)));
   }
   comm.reduce(Reduction::max, largest);
   // Twice the row, plus 1 if its entry is negative: the minimum then carries the sign along.
@@ -68,7 +69,8 @@ void fix_signs(const Communicator& comm, Index first_row, Table& vectors) {
 
 /// Σᵢ weight(i)·table(i, j) over all ranks' rows, for each column j. Collective.
 template <class Weight>
-std::vector<double> weighted_sums(const Communicator& comm, const Table& table, const Weight& weight) {
+std::vector<double> weighted_sums(const Communicator& comm, const Table& table,
+                                  const Weight& weight) {
   std::vector<double> sums(table.columns());
   for (Index i = 0; i < table.rows(); ++i) {
     for (Index j = 0; j < table.columns(); ++j) sums[j] += weight(i) * table(i, j);
@@ -81,8 +83,9 @@ PrincipalComponents project(const Communicator& comm, const Partition& partition
                             const Centring& centring) {
   const Index first_row = partition.mine().begin;
   fix_signs(comm, first_row, pairs.vectors);
-  const std::vector<double> vector_means = weighted_sums(
-      comm, pairs.vectors, [&](Index /*row*/) { return 1 / static_cast<double>(partition.size()); });
+  const std::vector<double> vector_means = weighted_sums(comm, pairs.vectors, [&](Index /*row*/) {
+    return 1 / static_cast<double>(partition.size());
+  });
 
   PrincipalComponents result{.eigenvalues = pairs.values, .scores = std::move(pairs.vectors)};
   Model& model = result.model;
@@ -121,9 +124,10 @@ PrincipalComponents find_components(Job& job, const Grid& grid, const FeatureSpa
   const Index n = partition.size();
   const Index count = options.all ? n : std::min(options.count.value_or(kDefaultComponents), n);
   require_indexable(grid.shape, grid.block, n);
-  job.require_memory(eigensolver_bytes(grid, n, count) + assembly_bytes(grid, space),
-                     fmt::format("finding {} of {}", counted(count, "component"), counted(n, "sample")),
-                     "use more nodes, or fewer samples with --sample");
+  job.require_memory(
+      eigensolver_bytes(grid, n, count) + assembly_bytes(grid, space),
+      fmt::format("finding {} of {}", counted(count, "component"), counted(n, "sample")),
+      "use more nodes, or fewer samples with --sample");
 
   DistributedMatrix matrix = assemble_lower(job, grid, space, indices({0, n}));
   const Centring centring = centre(matrix);

@@ -71,7 +71,8 @@ std::string csv_rows(const Model& model, const Predictions& batch) {
   std::string text;
   for (Index i = 0; i < batch.outputs.rows(); ++i) {
     text += csv_cell(batch.ids[i]);
-    for (const std::string& name : slice(chosen, {i * width, (i + 1) * width})) text += "," + csv_cell(name);
+    for (const std::string& name : slice(chosen, {i * width, (i + 1) * width}))
+      text += "," + csv_cell(name);
     for (const double value : batch.outputs.row(i)) text += fmt::format(",{}", value);
     text += '\n';
   }

@@ -50,12 +50,14 @@ std::vector<Output> class_outputs(const Targets& targets, Index target,
 void weigh_samples(const Targets& targets, Index target, bool balanced, Table& weights) {
   const auto counts = balanced ? class_counts(targets, target) : std::map<Index, Index>();
   Index present = 0;
-  for (Index i = 0; i < weights.rows(); ++i) present += std::isnan(targets.values(i, target)) ? 0 : 1;
+  for (Index i = 0; i < weights.rows(); ++i)
+    present += std::isnan(targets.values(i, target)) ? 0 : 1;
   if (present == 0) refuse("the target {} has no values", quote(targets.names[target]));
   for (Index i = 0; i < weights.rows(); ++i) {
     const double value = targets.values(i, target);
     if (std::isnan(value)) continue;
-    const Index share = balanced ? std::ssize(counts) * counts.at(static_cast<Index>(value)) : present;
+    const Index share =
+        balanced ? std::ssize(counts) * counts.at(static_cast<Index>(value)) : present;
     weights(i, target) = static_cast<double>(present) / static_cast<double>(share);
   }
 }
@@ -65,8 +67,9 @@ void weigh_samples(const Targets& targets, Index target, bool balanced, Table& w
 Problem pose_problem(const Targets& targets, const LearnerOptions& options) {
   const bool classes = targets.task == Task::classification;
   if (!classes && (options.balance_classes || options.positive_class)) {
-    refuse("--class-weight and --positive-class need classes, but the task is regression; pass "
-           "--task classification, or leave them out");
+    refuse(
+        "--class-weight and --positive-class need classes, but the task is regression; pass "
+        "--task classification, or leave them out");
   }
   const Index n = targets.values.rows();
   Problem problem{.weights = Table(n, targets.count())};
@@ -76,8 +79,9 @@ Problem pose_problem(const Targets& targets, const LearnerOptions& options) {
   model.classes = targets.classes;
   for (Index target = 0; target < targets.count(); ++target) {
     weigh_samples(targets, target, options.balance_classes, problem.weights);
-    const std::vector<Output> outputs = classes ? class_outputs(targets, target, options)
-                                                : std::vector<Output>{{targets.names[target], target}};
+    const std::vector<Output> outputs = classes
+                                            ? class_outputs(targets, target, options)
+                                            : std::vector<Output>{{targets.names[target], target}};
     model.outputs.insert(model.outputs.end(), outputs.begin(), outputs.end());
   }
 
@@ -86,7 +90,8 @@ Problem pose_problem(const Targets& targets, const LearnerOptions& options) {
     for (Index j = 0; j < problem.wanted.columns(); ++j) {
       const Output& output = model.outputs[j];
       double value = targets.values(i, output.target);
-      if (classes && !std::isnan(value)) value = static_cast<Index>(value) == output.positive ? 1 : -1;
+      if (classes && !std::isnan(value))
+        value = static_cast<Index>(value) == output.positive ? 1 : -1;
       problem.wanted(i, j) = value;
     }
   }

@@ -1,6 +1,6 @@
 // Kernel ridge regression: (K + D)·θ + b = y with Σθ = 0, where D holds alpha over each sample's
-// weight. With A = K + D, one factorisation gives A⁻¹y and A⁻¹1, and b is the multiple of the second
-// that makes θ sum to zero.
+// weight. With A = K + D, one factorisation gives A⁻¹y and A⁻¹1, and b is the multiple of the
+// second that makes θ sum to zero.
 #include "learn/ridge.hpp"
 
 #include <cmath>
@@ -59,9 +59,10 @@ double mean_wanted(const Problem& problem, const System& system, Index output) {
 }
 
 [[noreturn]] void refuse_singular(std::string_view evidence, double alpha) {
-  refuse("the kernel matrix plus alpha = {:g} is not positive definite in double precision ({}), as "
-         "happens when samples are duplicates; use a larger --alpha, or normalize the kernel",
-         alpha, evidence);
+  refuse(
+      "the kernel matrix plus alpha = {:g} is not positive definite in double precision ({}), as "
+      "happens when samples are duplicates; use a larger --alpha, or normalize the kernel",
+      alpha, evidence);
 }
 
 DistributedMatrix factorise(Job& job, const Grid& grid, const FeatureSpace& space,
@@ -120,7 +121,8 @@ double measure_residual(Job& job, const Multiplier& multiplier, const FeatureSpa
     for (Index k = 0; k < std::ssize(checked); ++k) {
       const Index i = system.samples[checked[k]];
       const double ridge = system.alpha / system.weights[checked[k]];
-      miss = std::hypot(miss, problem.wanted(i, j) - intercepts[j] - product(k, j) - ridge * theta(i, j));
+      miss = std::hypot(miss,
+                        problem.wanted(i, j) - intercepts[j] - product(k, j) - ridge * theta(i, j));
     }
     miss *= std::sqrt(static_cast<double>(n) / static_cast<double>(checked.size()));
     const double relative = spread > 0 ? miss / spread : miss;
@@ -170,7 +172,8 @@ RidgeFit fit_ridge(Job& job, const Grid& grid, const FeatureSpace& space, const 
     const double residual = measure_residual(job, multiplier, space, problem, system,
                                              options.intercept, theta, fit.model.intercept);
     if (residual > kResidualToRefuse) {
-      refuse_singular(fmt::format("the solution leaves a residual of {:.1g}", residual), system.alpha);
+      refuse_singular(fmt::format("the solution leaves a residual of {:.1g}", residual),
+                      system.alpha);
     }
     fit.residual = std::max(fit.residual, residual);
   }

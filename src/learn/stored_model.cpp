@@ -46,7 +46,8 @@ Model read_outputs(const Hdf5File& file, const std::string& kind) {
   model.kind = Model::Kind::classification;
   model.classes = file.read_text("/classes");
   Buffer<Index> roles = file.read<Index>("/output_roles");
-  roles.resize(model.outputs.size() * kRoleFields, kNoClass);  // too few fail the check that follows
+  roles.resize(model.outputs.size() * kRoleFields,
+               kNoClass);  // too few fail the check that follows
   for (Index j = 0; j < std::ssize(model.outputs); ++j) {
     const Index* const role = &roles[j * kRoleFields];
     model.outputs[j] = {model.outputs[j].name, role[0], role[1], role[2]};
@@ -96,7 +97,8 @@ StoredModel read_model(const Communicator& comm, const Path& path) {
   std::optional<Hdf5File> file;
   StoredModel stored;
   comm.together([&] {
-    if (is_directory(path)) refuse("{} is a folder; give the model first, then the data", path.string());
+    if (is_directory(path))
+      refuse("{} is a folder; give the model first, then the data", path.string());
     file.emplace(path, Hdf5File::Mode::read);
     const std::string kind = result_kind(*file);
     if (kind != "model" && kind != "pca") {
@@ -110,9 +112,11 @@ StoredModel read_model(const Communicator& comm, const Path& path) {
   comm.together([&] {
     const std::vector<Index> shape = file->shape("/dual_coef", 2);
     const Range mine = stored.training.partition.mine();
-    stored.model.coefficients = Table(mine.size(), shape[1], file->read<double>("/dual_coef", mine));
+    stored.model.coefficients =
+        Table(mine.size(), shape[1], file->read<double>("/dual_coef", mine));
     if (shape[0] != stored.training.size() || !is_consistent(stored.model)) {
-      refuse("{} is damaged: its coefficients, outputs and training set do not agree", path.string());
+      refuse("{} is damaged: its coefficients, outputs and training set do not agree",
+             path.string());
     }
   });
   return stored;

@@ -16,7 +16,8 @@ struct Tile {
   }
 };
 
-/// Adds tile · (the rows of `factor` from `first_factor_row`) to the rows of `sum` from `first_row`.
+/// Adds tile · (the rows of `factor` from `first_factor_row`) to the rows of `sum` from
+/// `first_row`.
 void add_product(const Tile& tile, const Table& factor, Index first_factor_row, Table& sum,
                  Index first_row);
 

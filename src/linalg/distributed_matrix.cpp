@@ -54,8 +54,15 @@ DistributedMatrix DistributedMatrix::sibling(Index rows, Index columns) const {
 std::array<int, 9> DistributedMatrix::descriptor() const {
   constexpr int kDense = 1;
   const int block = narrow<int>(grid_.block);
-  return {kDense, context_->id(),      narrow<int>(rows_.size), narrow<int>(columns_.size), block, block, 0,
-          0,      narrow<int>(stride_)};
+  return {kDense,
+          context_->id(),
+          narrow<int>(rows_.size),
+          narrow<int>(columns_.size),
+          block,
+          block,
+          0,
+          0,
+          narrow<int>(stride_)};
 }
 
 void DistributedMatrix::add_to_diagonal(std::span<const double> values) {

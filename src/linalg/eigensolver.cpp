@@ -20,7 +20,8 @@ bool wants_few(Index n, Index count) { return count <= n / 10; }
 /// In elements, and in 64 bits: ScaLAPACK's own queries overflow, and pdsyevd's asks too little.
 double workspace(GridShape shape, Index block, Index order, Index count) {
   const auto fullest = [&](Index size, int processes) {
-    return static_cast<double>(BlockCyclic{std::max(size, block), block, processes, 0}.local_size());
+    return static_cast<double>(
+        BlockCyclic{std::max(size, block), block, processes, 0}.local_size());
   };
   const auto n = static_cast<double>(order);
   const auto nb = static_cast<double>(block);
@@ -78,7 +79,8 @@ Index solve_eigenproblem(DistributedMatrix& matrix, Index count, std::vector<dou
   }
   grid.comm.together([&] {
     if (info == 0 && found >= count) return;
-    fail("ScaLAPACK's eigensolver failed (info {}); try another --components or --block-size", info);
+    fail("ScaLAPACK's eigensolver failed (info {}); try another --components or --block-size",
+         info);
   });
   return found;
 }
@@ -114,9 +116,9 @@ double eigensolver_bytes(const Grid& grid, Index n, Index count) {
         side < kLargestSide ? fmt::format("{} ranks", side * side) : "fewer components");
   }
   const double matrix = local_elements(grid.shape, grid.block, n);
-  const double vectors =
-      wants_few(n, count) ? matrix * static_cast<double>(count + grid.block) / static_cast<double>(n)
-                          : matrix;
+  const double vectors = wants_few(n, count) ? matrix * static_cast<double>(count + grid.block) /
+                                                   static_cast<double>(n)
+                                             : matrix;
   return sizeof(double) * (matrix + vectors + workspace(grid.shape, grid.block, n, count));
 }
 

@@ -35,7 +35,8 @@ class Communicator {
   [[nodiscard]] Communicator same_node() const;
 
   /// Runs work that may throw on some ranks only, and then throws the lowest such rank's error on
-  /// all. Ranks hold the input in order, so that is the first fault in it. `work` is not collective.
+  /// all. Ranks hold the input in order, so that is the first fault in it. `work` is not
+  /// collective.
   void together(const std::function<void()>& work) const;
   /// The same, for work that rank 0 does alone.
   void on_root(const std::function<void()>& work) const;

@@ -22,7 +22,10 @@ class Fetch {
   template <class Container>
   [[nodiscard]] auto fixed(const Container& local, Index width = 1) const {
     return move_items(
-        local, [&](Index item) { return Range{item * width, (item + 1) * width}; },
+        local,
+        [&](Index item) {
+          return Range{item * width, (item + 1) * width};
+        },
         [&](Index /*place*/) { return width; });
   }
 
@@ -41,8 +44,9 @@ class Fetch {
 
  private:
   template <class Container, class Locate, class Length>
-  [[nodiscard]] Buffer<typename Container::value_type> move_items(const Container& local, const Locate& locate,
-                                const Length& length_at) const {
+  [[nodiscard]] Buffer<typename Container::value_type> move_items(const Container& local,
+                                                                  const Locate& locate,
+                                                                  const Length& length_at) const {
     using Values = Buffer<typename Container::value_type>;
     std::vector<Index> starts(comm_.size() + 1);
     for (int rank = 0; rank < comm_.size(); ++rank) {
@@ -71,7 +75,7 @@ class Fetch {
 
   Communicator comm_;
   std::vector<Index> arrivals_;  ///< The place in `wanted` of each item, in order of arrival.
-  Ragged<Index> asked_;        ///< The local items that each rank wants.
+  Ragged<Index> asked_;          ///< The local items that each rank wants.
 };
 
 }  // namespace gramtile

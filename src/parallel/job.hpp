@@ -13,8 +13,8 @@ namespace gramtile {
 /// One command's run on one rank: its peers, its resources, its clock and its voice.
 class Job {
  public:
-  /// Sets the thread count. Without `threads` or `memory_bytes`, a rank takes its share of the cores
-  /// and the memory that the launcher gave the job. Collective.
+  /// Sets the thread count. Without `threads` or `memory_bytes`, a rank takes its share of the
+  /// cores and the memory that the launcher gave the job. Collective.
   explicit Job(Communicator comm, Listener listener = {}, std::optional<int> threads = {},
                std::optional<Index> memory_bytes = {});
 

@@ -6,8 +6,8 @@
 
 namespace gramtile {
 
-/// Sends each of a rank's items to a rank of its choice. Items arrive in the order of their senders,
-/// and from each sender in their own order.
+/// Sends each of a rank's items to a rank of its choice. Items arrive in the order of their
+/// senders, and from each sender in their own order.
 class Routing {
  public:
   /// Item i, for i below `count`, goes to rank `destination(i)`.
@@ -32,7 +32,8 @@ class Routing {
                           Index width = 1) const {
     Buffer<typename Container::value_type> outgoing(values.size());
     for (Index item = 0; item < std::ssize(slots_); ++item) {
-      for (Index k = 0; k < width; ++k) outgoing[slots_[item] * width + k] = values[item * width + k];
+      for (Index k = 0; k < width; ++k)
+        outgoing[slots_[item] * width + k] = values[item * width + k];
     }
     std::vector<Index> offsets = offsets_;
     for (Index& offset : offsets) offset *= width;

@@ -156,8 +156,8 @@ void Hdf5File::create_array(const std::string& name, const Axes& axes, Element t
   const Hdf5Handle links(H5Pcreate(H5P_LINK_CREATE));
   H5Pset_create_intermediate_group(links, 1);
   const Hdf5Handle space(H5Screate_simple(rank, extent.data(), largest.data()));
-  const Hdf5Handle array =
-      own(H5Dcreate2(id_, name.c_str(), hdf5_type(type), space, links, creation, H5P_DEFAULT), name);
+  const Hdf5Handle array = own(
+      H5Dcreate2(id_, name.c_str(), hdf5_type(type), space, links, creation, H5P_DEFAULT), name);
   set_attribute(name, "dimensions", join(axis_names, ","));
 }
 
@@ -277,7 +277,8 @@ void Hdf5File::read_rows(const std::string& name, Range rows, Element type, void
   if (rows.empty() || row_size(name) == 0) return;
   const Hdf5Handle array = open_array(name);
   const RowSelection selection(array, rows);
-  check(H5Dread(array, hdf5_type(type), selection.memory, selection.file, H5P_DEFAULT, values), name);
+  check(H5Dread(array, hdf5_type(type), selection.memory, selection.file, H5P_DEFAULT, values),
+        name);
 }
 
 std::vector<std::string> Hdf5File::read_text(const std::string& name,

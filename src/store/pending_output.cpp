@@ -63,7 +63,8 @@ void PendingOutput::require_replaceable() const {
 void PendingOutput::claim() {
   std::error_code error;
   if (fs::is_symlink(partial_, error)) {
-    refuse("{} is a link, and writing would change what it points to; remove it", partial_.string());
+    refuse("{} is a link, and writing would change what it points to; remove it",
+           partial_.string());
   }
   if (kind_ == Kind::folder) {
     fs::create_directory(partial_, error);

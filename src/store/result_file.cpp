@@ -71,10 +71,7 @@ void ResultFile::commit() {
 }
 
 RowStream::RowStream(ResultFile& file, std::string name, const Axes& axes, Element type)
-    : file_(file),
-      name_(std::move(name)),
-      columns_(axes[1].size),
-      type_(type) {
+    : file_(file), name_(std::move(name)), columns_(axes[1].size), type_(type) {
   file_.edit([&](Hdf5File& hdf5) {
     hdf5.declare(name_, axes, type);
     first_byte_ = hdf5.byte_offset(name_);
@@ -87,7 +84,8 @@ void RowStream::write(Index first_row, std::span<const double> values) {
   const bool single = type_ == Element::float32;
   if (single) {
     rounded_.resize(values.size());
-    std::ranges::transform(values, rounded_.begin(), [](double v) { return static_cast<float>(v); });
+    std::ranges::transform(values, rounded_.begin(),
+                           [](double v) { return static_cast<float>(v); });
   }
   file_.file_->write_rows(name_, first_row, single ? Elements(rounded_) : Elements(values));
 
@@ -111,7 +109,8 @@ std::string result_kind(const Hdf5File& file) {
   if (!file.has_attribute("/", "kind") || !file.has_attribute("/", "format_version")) {
     refuse("{} is an HDF5 file, but gramtile did not write it", path);
   }
-  if (const Index version = file.integer_attribute("/", "format_version"); version > kFormatVersion) {
+  if (const Index version = file.integer_attribute("/", "format_version");
+      version > kFormatVersion) {
     refuse("{} has format version {}, and this release reads up to {}; upgrade gramtile", path,
            version, kFormatVersion);
   }

@@ -21,7 +21,8 @@ struct ArrayShare {
 };
 
 /// An HDF5 result while it is being written. Rank 0 alone writes metadata and small arrays, so no
-/// failure can leave ranks waiting inside HDF5; all ranks write bulk arrays. Everything is collective.
+/// failure can leave ranks waiting inside HDF5; all ranks write bulk arrays. Everything is
+/// collective.
 class ResultFile {
  public:
   ResultFile(const Communicator& comm, OutputRequest request, const std::string& kind);

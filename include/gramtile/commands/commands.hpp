@@ -1,5 +1,5 @@
-// The program's commands. Each that takes a session is collective: all of its ranks call it with the
-// same options, and all get the same summary or the same `Error`.
+// The program's commands. Each that takes a session is collective: all of its ranks call it with
+// the same options, and all get the same summary or the same `Error`.
 #pragma once
 
 #include "gramtile/commands/options.hpp"

@@ -35,7 +35,8 @@ class LineShare {
       const char* stop = start;
       while (stop < end && *stop != '\n' && *stop != '\r') ++stop;
       if (const auto text = trim({start, stop}); !text.empty()) visit(Row{text, line});
-      start = stop + std::min<Index>(end - stop, end - stop > 1 && stop[0] == '\r' && stop[1] == '\n' ? 2 : 1);
+      start = stop + std::min<Index>(end - stop,
+                                     end - stop > 1 && stop[0] == '\r' && stop[1] == '\n' ? 2 : 1);
     }
     return line;
   }

@@ -58,10 +58,12 @@ Buffer<Index> read_indicator(const Communicator& comm, const LineShare& file,
   comm.together([&] {
     file.for_each_row([&](const Row& row) {
       const Index graph = tu_integer(row.text).value_or(0);
-      if (graph < 1) file.refuse_row(row, quote(row.text) + " is not a graph number, counted from 1");
+      if (graph < 1)
+        file.refuse_row(row, quote(row.text) + " is not a graph number, counted from 1");
       if (targets && graph > targets->rows.size()) {
-        file.refuse_row(row, fmt::format("this is graph {}, but {} has only {}", graph,
-                                         targets->counted_in, counted(targets->rows.size(), "row")));
+        file.refuse_row(
+            row, fmt::format("this is graph {}, but {} has only {}", graph, targets->counted_in,
+                             counted(targets->rows.size(), "row")));
       }
       graphs.push_back(graph - 1);
     });
@@ -75,10 +77,10 @@ Index count_graphs(const Job& job, const TuFiles& files, std::span<const Index> 
                               : job.comm().max(graphs.empty() ? 0 : std::ranges::max(graphs) + 1);
   if (count == 0) refuse("{} lists no graphs", files.graph_indicator.string());
   constexpr double kBytesForEachGraph = 128;
-  job.require_memory(kBytesForEachGraph * static_cast<double>(count),
-                     fmt::format("{} numbers {}, which", files.graph_indicator.string(),
-                                 counted(count, "graph")),
-                     "number the graphs 1, 2, 3 and so on");
+  job.require_memory(
+      kBytesForEachGraph * static_cast<double>(count),
+      fmt::format("{} numbers {}, which", files.graph_indicator.string(), counted(count, "graph")),
+      "number the graphs 1, 2, 3 and so on");
   return count;
 }
 
@@ -95,14 +97,16 @@ Buffer<ListedEdge> parse_edges(const Communicator& comm, const LineShare& file,
   const auto place = [&](const Row& row, Index vertex) {
     if (vertex < 1 || vertex > directory.vertex_count()) {
       file.refuse_row(row, fmt::format("there is no vertex {}: the graph indicator lists vertices "
-                                       "1 to {}", vertex, directory.vertex_count()));
+                                       "1 to {}",
+                                       vertex, directory.vertex_count()));
     }
     return directory.find(vertex - 1);
   };
   comm.together([&] {
     file.for_each_row([&](const Row& row) {
       const auto ends = tu_pair(row.text);
-      if (!ends) file.refuse_row(row, quote(row.text) + " is not two vertex numbers, such as '1, 2'");
+      if (!ends)
+        file.refuse_row(row, quote(row.text) + " is not two vertex numbers, such as '1, 2'");
       const auto from = place(row, (*ends)[0]);
       const auto to = place(row, (*ends)[1]);
       if (from.graph != to.graph) {
@@ -222,7 +226,8 @@ Dataset read_tu(Job& job, const TuFiles& all_files, const DataOptions& options,
     data.notes.emplace_back("the graphs are unlabelled");
   }
   if (cleanup.loops > 0) data.notes.push_back("dropped " + counted(cleanup.loops, "loop"));
-  if (cleanup.repeats > 0) data.notes.push_back("dropped " + counted(cleanup.repeats, "repeated edge"));
+  if (cleanup.repeats > 0)
+    data.notes.push_back("dropped " + counted(cleanup.repeats, "repeated edge"));
   if (cleanup.conflicts > 0) {
     job.warn(fmt::format("{} lists {} with different labels; each takes its smallest",
                          files.edges.string(), counted(cleanup.conflicts, "edge")));

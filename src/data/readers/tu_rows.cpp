@@ -11,8 +11,8 @@ namespace {
 std::vector<std::string_view> split_at_blanks(std::string_view row) {
   std::vector<std::string_view> words = split(row, ' ');
   std::erase(words, std::string_view());
-  const bool numbers =
-      std::ranges::all_of(words, [](std::string_view word) { return parse_number(word).has_value(); });
+  const bool numbers = std::ranges::all_of(
+      words, [](std::string_view word) { return parse_number(word).has_value(); });
   return numbers ? words : std::vector{row};
 }
 

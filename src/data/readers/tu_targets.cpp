@@ -18,7 +18,8 @@ std::vector<Column> read_graph_attributes(const Communicator& comm, const LineSh
   });
   columns.resize(width);
   for (Index j = 0; j < width; ++j) {
-    columns[j].name = width == 1 ? std::string(kAttributes) : fmt::format("{}_{}", kAttributes, j + 1);
+    columns[j].name =
+        width == 1 ? std::string(kAttributes) : fmt::format("{}_{}", kAttributes, j + 1);
     columns[j].source = file.name();
     columns[j].task = Task::regression;
   }
@@ -95,7 +96,8 @@ void choose_tu_targets(const Communicator& comm, const std::optional<TuTargets>&
     std::vector<std::string> others;
     for (const Column& column : targets->columns) {
       if (column.name == wanted || (wanted == kAttributes && column.name.starts_with(wanted))) {
-        data.targets.push_back({column.name, column.source, column.task, fetch.ragged(column.cells)});
+        data.targets.push_back(
+            {column.name, column.source, column.task, fetch.ragged(column.cells)});
       } else {
         others.push_back(column.name);
       }

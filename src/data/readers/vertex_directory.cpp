@@ -11,7 +11,8 @@ VertexDirectory::VertexDirectory(const Communicator& comm, const Partition& vert
     : sizes_(graph_count) {
   std::vector<Run> mine;
   for (Index i = 0; i < std::ssize(graphs); ++i) {
-    if (i == 0 || graphs[i] != graphs[i - 1]) mine.push_back({vertices.mine().begin + i, graphs[i], 0});
+    if (i == 0 || graphs[i] != graphs[i - 1])
+      mine.push_back({vertices.mine().begin + i, graphs[i], 0});
   }
   runs_ = comm.concatenate(mine);
   runs_.push_back({vertices.size(), 0, 0});

@@ -1,10 +1,10 @@
 // The Weisfeiler-Lehman kernels count vertices by colour, over rounds 0 to h. A vertex starts with
 // its label, and its next colour is its present one together with the multiset of (neighbour's
-// colour, edge label). `wl` is the dot product of the counts (Shervashidze et al. 2011), and `wl_oa`
-// the sum of their minima (Kriege, Giscard and Wilson 2016).
+// colour, edge label). `wl` is the dot product of the counts (Shervashidze et al. 2011), and
+// `wl_oa` the sum of their minima (Kriege, Giscard and Wilson 2016).
 //
-// Cost: h passes over the edges. The trick: a colour is a 128-bit hash, and a multiset's hash is the
-// sum of its members' hashes, so a round needs no sort, no dictionary and no adjacency lists.
+// Cost: h passes over the edges. The trick: a colour is a 128-bit hash, and a multiset's hash is
+// the sum of its members' hashes, so a round needs no sort, no dictionary and no adjacency lists.
 #include "core/hash.hpp"
 #include "core/scratch.hpp"
 #include "kernels/registry.hpp"

@@ -1,5 +1,5 @@
-// tanimoto(K) = K(x,y) / (K(x,x) + K(y,y) − K(x,y)), and 0 where that denominator is. Of `wl_oa`, it
-// is the Tanimoto similarity of count fingerprints that chemists know.
+// tanimoto(K) = K(x,y) / (K(x,x) + K(y,y) − K(x,y)), and 0 where that denominator is. Of `wl_oa`,
+// it is the Tanimoto similarity of count fingerprints that chemists know.
 #include "kernels/registry.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -1,0 +1,123 @@
+"""Runs gramtile beside its peers, checks that the answers agree, and prints the ratios."""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from statistics import median
+
+import h5py
+import numpy as np
+
+import peers
+from measure import Launcher, better_of_two, dd_seconds
+
+MIB = 2**20
+
+
+@dataclass
+class Bench:
+    launcher: Launcher
+    data: Path
+    scratch: Path
+
+    @cached_property
+    def graphs(self) -> list[peers.Graph]:
+        return peers.read_tu(self.data)
+
+
+def report(what: str, ours: float, peer: str, theirs: float, ratio: str) -> None:
+    print(f"{what:<42} {ours:7.2f} s | {peer:<14} {theirs:7.2f} s | {ratio}", flush=True)
+
+
+def require_equal(path: Path, expected: peers.Matrix) -> None:
+    with h5py.File(path) as result:
+        for first in range(0, len(expected), 1000):
+            rows = slice(first, first + 1000)
+            if not np.array_equal(result["K"][rows], expected[rows]):
+                raise SystemExit(f"gramtile and its peer disagree in the rows from {first}")
+
+
+def gram(bench: Bench) -> None:
+    output = bench.scratch / "K.h5"
+    runs, disk = [], []
+    for _ in range(3):
+        output.unlink(missing_ok=True)
+        disk.append(dd_seconds(bench.scratch / "dd", 8 * len(bench.graphs) ** 2))
+        runs.append(bench.launcher.gramtile("gram", bench.data, "-k", "wl(h=5)", "-o", output))
+    scipy_seconds, expected = better_of_two(lambda: peers.scipy_wl(bench.graphs, 5))
+    require_equal(output, expected)
+    output.unlink()
+
+    kernel = median(run.kernel_seconds for run in runs)
+    report("gram wl(h=5), features + tiles", kernel, "SciPy route", scipy_seconds, f"{scipy_seconds / kernel:.1f} times faster")
+    whole, dd = median(run.seconds for run in runs), median(disk)
+    peak = max(max(run.peaks) for run in runs) / MIB
+    report("gram wl(h=5), whole command", whole, "dd conv=fsync", dd, f"{whole / dd:.2f} times as long; a rank peaks at {peak:.0f} MiB")
+
+
+def grakel(bench: Bench) -> None:
+    # GraKeL needs 10 GB for 10,000 molecules.
+    graphs = peers.grakel_graphs(bench.graphs[:4000])
+    output = bench.scratch / "head.h5"
+    command = ["gram", bench.data, "--head", len(graphs), "-k", "wl(h=5, edge_labels=false)"]
+    runs = [bench.launcher.gramtile(*command, "-o", output, "--force") for _ in range(3)]
+    theirs, expected = better_of_two(lambda: peers.grakel_wl(graphs, 5))
+    require_equal(output, expected)
+    ours = median(run.kernel_seconds for run in runs)
+    report(f"gram wl(h=5) of {len(graphs)}, features + tiles", ours, "GraKeL", theirs, f"{theirs / ours:.1f} times faster")
+
+
+def require_solution(bench: Bench, model: Path, alpha: float) -> None:
+    """The model must solve the system as SciPy's features give it."""
+    features = peers.wl_features(bench.graphs, 3)
+    features = features.multiply(1 / np.sqrt(features.power(2).sum(axis=1))).tocsr()
+    with h5py.File(model) as result:
+        theta, intercept = result["dual_coef"][:, 0], result["intercept"][0]
+    y = peers.read_targets(bench.data)
+    miss = y - features @ (features.T @ theta) - alpha * theta - intercept
+    if np.linalg.norm(miss) > 1e-8 * np.linalg.norm(y - y.mean()):
+        raise SystemExit("the model does not solve the ridge system")
+
+
+def fit(bench: Bench) -> None:
+    n = len(bench.graphs)
+    model = bench.scratch / "model.h5"
+    command = ["fit", bench.data, "-k", "normalize(wl(h=3))", "--alpha", 0.1, "-o", model, "--force"]
+    runs, bare = [], []
+    for _ in range(2):
+        bare.append(float(bench.launcher.mpirun(bench.launcher.programs / "bare_pdpotrf", n, 256)))
+        runs.append(bench.launcher.gramtile(*command))
+    require_solution(bench, model, 0.1)
+    ours = min(run.seconds for run in runs)
+    memory = max(sum(run.peaks) for run in runs) / (8 * n**2)
+    report("fit normalize(wl(h=3)), whole command", ours, "bare pdpotrf", min(bare), f"{ours / min(bare):.2f} times as long; peaks add up to {memory:.2f} x 8n^2")
+
+
+JOBS: dict[str, Callable[[Bench], None]] = {"gram": gram, "grakel": grakel, "fit": fit}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--programs", type=Path, required=True, help="the build's bin folder")
+    parser.add_argument("--data", type=Path, help="a TUDataset folder (20,000 generated molecules)")
+    parser.add_argument("--ranks", type=int, default=2)
+    parser.add_argument("--scratch", type=Path, help="a folder on the disk to measure")
+    parser.add_argument("--only", choices=JOBS, action="append", help="run just this job")
+    options = parser.parse_args()
+
+    launcher = Launcher(options.programs, options.ranks)
+    with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
+        bench = Bench(launcher, options.data or Path(folder) / "molecules", Path(folder))
+        if options.data is None:
+            launcher.gramtile("generate", "molecules", "--count", 20000, "-o", bench.data)
+        print(f"{bench.data.name}: {len(bench.graphs):,} graphs, {options.ranks} ranks", flush=True)
+        for name in options.only or JOBS:
+            JOBS[name](bench)
+    print("All answers agree.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""Runs and times programs."""
+
+import json
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+
+@dataclass
+class Run:
+    seconds: float  # of the whole command, mpirun included
+    peaks: list[int]  # each rank's peak resident bytes, measured from outside
+    summary: dict[str, Any]
+
+    @property
+    def kernel_seconds(self) -> float:
+        return float(self.summary["seconds"]["features"] + self.summary["seconds"]["tiles"])
+
+
+@dataclass
+class Launcher:
+    programs: Path
+    ranks: int
+
+    def mpirun(self, *command: object) -> str:
+        words = ["mpirun", "--quiet", "-np", str(self.ranks), *map(str, command)]
+        return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def gramtile(self, *arguments: object) -> Run:
+        with tempfile.NamedTemporaryFile("r") as log:
+            watcher = ["time", "--append", "--output", log.name, "--format", "%M"]
+            command = [*watcher, self.programs / "gramtile", *arguments, "--json", "--quiet"]
+            seconds, output = timed(lambda: self.mpirun(*command))
+            return Run(seconds, [1024 * int(line) for line in log], json.loads(output))
+
+
+def timed(work: Callable[[], Result]) -> tuple[float, Result]:
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def better_of_two(work: Callable[[], Result]) -> tuple[float, Result]:
+    """The first use of memory is slow on virtual machines, which should not count against a peer."""
+    first = timed(work)[0]
+    second, result = timed(work)
+    return min(first, second), result
+
+
+def dd_seconds(path: Path, size: int) -> float:
+    command = ["dd", "if=/dev/zero", f"of={path}", "bs=8M", f"count={size}", "iflag=count_bytes"]
+    seconds, _ = timed(lambda: subprocess.run([*command, "conv=fsync", "status=none"], check=True))
+    path.unlink()
+    return seconds

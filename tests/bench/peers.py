@@ -1,0 +1,97 @@
+"""What a Python user would run instead of gramtile. Reading the files is never timed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Matrix = NDArray[np.float64]
+
+
+@dataclass
+class Graph:
+    labels: list[int]
+    neighbours: list[dict[int, int]]  # for each vertex: neighbour -> edge label
+
+
+def read_integers(folder: Path, part: str, missing_rows: int = 0) -> list[int]:
+    paths = list(folder.glob(f"*_{part}.txt"))
+    if not paths:
+        return [0] * missing_rows
+    return [int(word) for word in paths[0].read_text().replace(",", " ").split()]
+
+
+def read_tu(folder: Path) -> list[Graph]:
+    """A TUDataset with one whole number for each label."""
+    indicator = read_integers(folder, "graph_indicator")
+    graphs = [Graph([], []) for _ in range(max(indicator))]
+    places = []
+    labels = read_integers(folder, "node_labels", len(indicator))
+    for number, label in zip(indicator, labels, strict=True):
+        graph = graphs[number - 1]
+        places.append((graph, len(graph.labels)))
+        graph.labels.append(label)
+        graph.neighbours.append({})
+    ends = read_integers(folder, "A")
+    edge_labels = read_integers(folder, "edge_labels", len(ends) // 2)
+    for start, end, label in zip(ends[::2], ends[1::2], edge_labels, strict=True):
+        (graph, u), (_, v) = places[start - 1], places[end - 1]
+        if u != v:
+            graph.neighbours[u][v] = graph.neighbours[v][u] = label
+    return graphs
+
+
+def read_targets(folder: Path) -> Matrix:
+    """The values that ridge regresses on: the first attribute, or -1 and 1 for two classes."""
+    for path in folder.glob("*_graph_attributes.txt"):
+        return np.loadtxt(path, delimiter=",", ndmin=2)[:, 0]
+    labels = np.array(read_integers(folder, "graph_labels"))
+    return np.where(labels == labels.max(), 1.0, -1.0)
+
+
+def wl_features(graphs: list[Graph], rounds: int) -> sparse.csr_matrix:
+    """Colour refinement with a dictionary."""
+    numbers: dict[object, int] = {}
+    columns: list[int] = []
+    starts = [0]
+    for graph in graphs:
+        colours = [numbers.setdefault(label, len(numbers)) for label in graph.labels]
+        columns += colours
+        for _ in range(rounds):
+            colours = [
+                numbers.setdefault(
+                    (own, tuple(sorted([(colours[v], label) for v, label in around.items()]))),
+                    len(numbers),
+                )
+                for own, around in zip(colours, graph.neighbours, strict=True)
+            ]
+            columns += colours
+        starts.append(len(columns))
+    features = sparse.csr_matrix(
+        (np.ones(len(columns)), columns, starts), shape=(len(graphs), len(numbers))
+    )
+    features.sum_duplicates()
+    return features
+
+
+def scipy_wl(graphs: list[Graph], rounds: int) -> Matrix:
+    """The fastest exact route open to a Python user."""
+    features = wl_features(graphs, rounds)
+    matrix: Matrix = (features @ features.T).toarray()
+    return matrix
+
+
+def grakel_graphs(graphs: list[Graph]) -> list[object]:
+    return [
+        [{u: list(around) for u, around in enumerate(graph.neighbours)}, dict(enumerate(graph.labels))]
+        for graph in graphs
+    ]
+
+
+def grakel_wl(graphs: list[object], rounds: int) -> Matrix:
+    """Equals wl(h=rounds, edge_labels=false)."""
+    from grakel.kernels import WeisfeilerLehman
+
+    return np.asarray(WeisfeilerLehman(n_iter=rounds).fit_transform(graphs), dtype=float)

@@ -1,0 +1,79 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from program import MPIRUN, PROGRAM, ROOT, generate, gram, refusal, run, succeed
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("", "no command"),
+        ("grem data", "the nearest is 'gram'"),
+        ("gram data", "--output is required"),
+        ("gram data -o out --colour", "--colour"),
+        ("gram data -o out -k wl_ao", "the nearest name is 'wl_oa'"),
+        ("gram data -o out -k 1e200*wl*1e200", "too large"),
+        ("gram data -o out -k 1e60*wl --dtype float32", "float32 cannot hold"),
+        ("gram data -o out --dtype half", "float64 or float32"),
+        ("gram data -o out --grid 2x2", "does not arrange 2 ranks"),
+        ("gram data -o out --block-size 0", "at least 1"),
+        ("gram data -o out --threads 0", "--threads"),
+        ("gram data -o out --memory lots", "900M"),
+        ("gram data -o out --head -3", "--head"),
+        ("gram data -o out --head 3 --sample 3", "not both"),
+        ("fit data -o out --alpha -1", "not negative"),
+        ("fit data -o out --alpha nan", "finite"),
+        ("fit data -o out --alpha 1 --lambda 1", "not both"),
+        ("fit data -o out --learner forest", "no learner 'forest'"),
+        ("fit data -o out --class-weight balanced", "need classes"),
+        ("pca data -o out --components 0", "at least 1"),
+        ("predict data data -o out", "give the model first"),
+        ("generate proteins -o out", "molecules"),
+    ],
+)
+def test_wrong_usage_gets_one_error(line, words):
+    generate("data", 5)
+    assert words in refusal(*line.split(), ranks=2)
+
+
+@pytest.mark.parametrize("command", ["gram", "fit", "predict", "pca", "generate", "info"])
+def test_help_has_an_example(command):
+    assert f"Example:\n  gramtile {command} " in succeed(command, "--help").stdout
+
+
+def test_every_listed_kernel_runs_with_its_listed_defaults():
+    data = generate("data", 5)
+    listed = run("kernels")["kernels"]
+    assert {"wl", "wl_oa", "normalize"} <= {entry["name"] for entry in listed}
+    for entry in listed:
+        bare = entry["name"] + ("(wl)" if "(K" in entry["signature"] else "")
+        assert (gram(data, entry["signature"].replace("(K", "(wl")) == gram(data, bare)).all()
+
+
+def test_threads_follow_the_cores_that_a_rank_is_given():
+    data = generate("data", 5)
+    cores = os.sched_getaffinity(0)
+
+    def threads(**how):
+        return run("gram", data, "-o", "K.h5", "--force", **how)["threads"]
+
+    assert threads(env={"OMP_NUM_THREADS": ""}) == len(cores)
+    assert threads(before=["taskset", "-c", min(cores)]) == 1
+    unbound = {"OMPI_MCA_hwloc_base_binding_policy": "none", "OMP_NUM_THREADS": ""}
+    assert threads(ranks=2, env=unbound) == max(1, len(cores) // 2)
+
+
+@pytest.mark.parametrize(("job", "kind"), [("gram", "gram"), ("fit", "model"), ("pca", "pca")])
+def test_job_scripts_make_their_results(job, kind):
+    # Stands in for srun: drops its options, and starts two ranks.
+    srun = Path("srun").resolve()
+    launcher = " ".join(MPIRUN)
+    srun.write_text(f'#!/bin/bash\nwhile [[ $1 == --* ]]; do shift; done\n{launcher} -np 2 "$@"\n')
+    srun.chmod(0o755)
+    settings = {"GRAMTILE": PROGRAM, "DATA": str(generate("my data", 30)), "OUTPUT": "out.h5"}
+    env = {**os.environ, **settings, "PATH": f"{srun.parent}:{os.environ['PATH']}"}
+    subprocess.run(["bash", ROOT / f"jobs/{job}.slurm", "--head", "20"], env=env, check=True)
+    described = run("info", "out.h5")
+    assert (described["kind"], described["n"]) == (kind, 20)

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds into build/, and runs all tests. Arguments go to CMake.
+set -euo pipefail
+# shellcheck source=jobs/setup.sh
+source "$(dirname "$0")/../jobs/setup.sh"
+
+install_packages "${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev librapidcheck-dev \
+  python3-pytest python3-h5py python3-sklearn
+build_gramtile -DBUILD_TESTING=ON "$@"
+# Verbose, so that tests that were skipped are named.
+ctest --test-dir "$GRAMTILE_ROOT/build" --verbose --no-tests=error

@@ -1,0 +1,11 @@
+#include <gtest/gtest.h>
+
+#include "gramtile/parallel/session.hpp"
+#include "support/ranks.hpp"
+
+int main(int argc, char** argv) {
+  const gramtile::Session session;
+  testing::InitGoogleTest(&argc, argv);
+  const bool failed = RUN_ALL_TESTS() != 0;
+  return gramtile::world().any(failed) ? 1 : 0;
+}
