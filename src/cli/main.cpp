@@ -6,6 +6,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/terminal.hpp"
+#include "store/hdf5_file.hpp"
 
 namespace gramtile {
 namespace {
@@ -33,6 +34,7 @@ int main(int argc, char** argv) {
   using gramtile::Error;
   // A limit on file sizes should give a write error that we can report, not a core dump.
   std::signal(SIGXFSZ, SIG_IGN);
+  gramtile::Hdf5File::skip_cleanup_at_exit();
   gramtile::Session session;
   try {
     gramtile::run_command(session, {argv, static_cast<std::size_t>(argc)});

@@ -31,8 +31,9 @@ DistributedMatrix assemble_lower(Job& job, const Grid& grid, const FeatureSpace&
       const Range lower = matrix.lower_rows(group.begin);
       for (Index first = lower.begin; first < lower.end; first += TileSource::kTileColumns) {
         const Index height = lower.window(first, TileSource::kTileColumns).size();
-        source->fill(group.begin, first,
-                     {&matrix.local(first, group.begin), group.size(), height, matrix.stride()});
+        source->fill(
+            group.begin, first,
+            {&matrix.local(first, group.begin), group.size(), height, matrix.stride(), true});
         step.advance(static_cast<double>(height) / all_rows);
       }
     });

@@ -6,7 +6,7 @@ namespace gramtile {
 namespace {
 
 /// Where adding a whole line costs as much as scattering the feature's list.
-constexpr double kFrequentShare = 0.03;
+constexpr double kFrequentShare = 0.05;
 
 }  // namespace
 
@@ -34,7 +34,8 @@ ColumnIndex::ColumnIndex(const Features& columns, Index feature_count)
   Index posting_count = 0;
   for (Place& place : places_) {
     place.frequent = place.size >= frequent_from;
-    place.start = place.frequent ? line_count_++ : std::exchange(posting_count, posting_count + place.size);
+    place.start =
+        place.frequent ? line_count_++ : std::exchange(posting_count, posting_count + place.size);
     place.size = 0;
   }
 

@@ -12,8 +12,8 @@ namespace gramtile {
 /// The features of a panel's columns, arranged so that a row can be compared with all at once.
 ///
 /// A few hundred features are in most graphs, and the rest in almost none. The frequent ones are
-/// stored densely, as lines of counts that vector instructions add up. Each of the others has a list
-/// of the columns that have it.
+/// stored densely, as lines of counts that vector instructions add up. Each of the others has a
+/// list of the columns that have it.
 class ColumnIndex {
  public:
   /// The columns whose lines lie together in memory.
@@ -33,8 +33,8 @@ class ColumnIndex {
 
   /// Where one feature is stored. An absent feature has an empty list.
   struct Place {
-    Index start = 0;          ///< Its line, or its first posting.
-    std::uint32_t size = 0;   ///< Of its list.
+    Index start = 0;         ///< Its line, or its first posting.
+    std::uint32_t size = 0;  ///< Of its list.
     bool frequent = false;
   };
 
@@ -63,7 +63,8 @@ class ColumnIndex {
 
   [[nodiscard]] Index slot(Index feature) const {
     const Word& word = words_[feature / 64];
-    return word.present_before + std::popcount(word.present & ((std::uint64_t{1} << feature % 64) - 1));
+    return word.present_before +
+           std::popcount(word.present & ((std::uint64_t{1} << feature % 64) - 1));
   }
 
   template <class Count>

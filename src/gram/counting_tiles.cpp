@@ -1,9 +1,9 @@
 // The inner loop of every counting kernel, compiled once for each instruction set.
 //
 // A tile is summed in the narrowest type that its largest possible value fits: 16 bits for most
-// molecules, which puts 16 or 32 entries in a vector. First each row adds up the lines of its frequent
-// features, strip by strip, so that a strip stays in the cache for all the rows. Then each row
-// scatters the lists of its other features, and is widened into the tile.
+// molecules, which puts 16 or 32 entries in a vector. First each row adds up the lines of its
+// frequent features, strip by strip, so that a strip stays in the cache for all the rows. Then each
+// row scatters the lists of its other features, and is widened into the tile.
 #include "gram/counting_tiles.hpp"
 
 #include <cmath>
@@ -15,6 +15,7 @@
 #define HWY_TARGET_INCLUDE "gram/counting_tiles.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -22,6 +23,8 @@ namespace gramtile::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr Index kStrip = ColumnIndex::kStrip;
+/// The strips that are summed before they are written out: their sums stay in the second cache.
+constexpr Index kPassStrips = 16;
 
 /// Loads as many values as `d` has lanes, as its lane type.
 template <class D, class Narrow>
@@ -46,20 +49,26 @@ class TileSummer {
 
   void fill(const Ragged<FeatureCount>& rows, Index first_row, const Tile& tile) {
     for (Index r = 0; r < tile.rows; ++r) look_up(rows[first_row + r]);
+    list_used_lines();
 
     // The extra cache line keeps the rows of a strip out of each other's cache sets.
-    const Index stride = strips_.size() * kStrip + 64 / Index{sizeof(Sum)};
+    const Index stride = std::min(strips_.size(), kPassStrips) * kStrip + 64 / Index{sizeof(Sum)};
     Scratch<Sum> sums(tile.rows * stride);
-    for (Index strip = strips_.begin; strip < strips_.end; ++strip) {
-      const Count* const lines = storage_.lines.data() + strip * index_.line_count() * kStrip;
-      Sum* const first_sum = sums.data() + (strip - strips_.begin) * kStrip;
-      for (Index r = 0; r < tile.rows; ++r) sum_lines(lines_[r], lines, first_sum + r * stride);
+    for (Index first = strips_.begin; first < strips_.end; first += kPassStrips) {
+      const Range strips = strips_.window(first, kPassStrips);
+      for (Index strip = strips.begin; strip < strips.end; ++strip) {
+        sum_strip(strip, sums.data() + (strip - first) * kStrip, stride);
+      }
+      const Range columns{std::max(first * kStrip, columns_.begin),
+                          std::min(strips.end * kStrip, columns_.end)};
+      for (Index r = 0; r < tile.rows; ++r) {
+        Sum* const row = sums.data() + r * stride + columns.begin % kStrip;
+        for (List& list : lists_[r]) scatter(list, columns, row);
+        widen(row, tile.row(r).subspan(columns.begin - columns_.begin, columns.size()),
+              tile.bypass_cache);
+      }
     }
-    for (Index r = 0; r < tile.rows; ++r) {
-      Sum* const row = sums.data() + r * stride + columns_.begin % kStrip;
-      for (const List& list : lists_[r]) scatter(list, row);
-      widen(row, tile.row(r));
-    }
+    if (tile.bypass_cache) hwy::FlushStream();
   }
 
  private:
@@ -86,7 +95,8 @@ class TileSummer {
   }
 
   static Sum overlap(Sum row_count, Count column_count) {
-    const Sum other = std::is_same_v<Count, double> ? capped(column_count) : static_cast<Sum>(column_count);
+    const Sum other =
+        std::is_same_v<Count, double> ? capped(column_count) : static_cast<Sum>(column_count);
     return kOverlap == Overlap::product ? static_cast<Sum>(row_count * other)
                                         : std::min(row_count, other);
   }
@@ -97,13 +107,41 @@ class TileSummer {
       if (place.frequent) {
         lines_.values.push_back({place.start * kStrip, capped(count)});
       } else if (place.size > 0) {
-        const Posting* const list = storage_.postings.data() + place.start;
-        __builtin_prefetch(list);
-        lists_.values.push_back({list, list + place.size, capped(count)});
+        const Posting* begin = storage_.postings.data() + place.start;
+        const Posting* const end = begin + place.size;
+        __builtin_prefetch(begin);
+        if (columns_.begin > 0) {
+          begin = std::ranges::lower_bound(begin, end, columns_.begin, {}, &Posting::column);
+        }
+        lists_.values.push_back({begin, end, capped(count)});
       }
     }
     lines_.end_row();
     lists_.end_row();
+  }
+
+  void list_used_lines() {
+    std::vector<bool> used(index_.line_count());
+    for (const Line& line : lines_.values) used[line.offset / kStrip] = true;
+    for (Index line = 0; line < index_.line_count(); ++line) {
+      if (used[line]) used_lines_.push_back(line * kStrip);
+    }
+  }
+
+  void sum_strip(Index strip, Sum* sums, Index stride) const {
+    const Index strip_size = index_.line_count() * kStrip;
+    const Count* const lines = storage_.lines.data() + strip * strip_size;
+    const Range ahead{0, strip + 1 < strips_.end ? std::ssize(used_lines_) : 0};
+    const Index each = ceil_div(ahead.size(), lines_.size());
+    for (Index r = 0; r < lines_.size(); ++r) {
+      // The lines are too short for the processor to see a stream, so fetch the next strip's now.
+      for (const Index offset : slice(used_lines_, ahead.window(r * each, each))) {
+        for (Index j = 0; j < kStrip; j += 64 / sizeof(Count)) {
+          __builtin_prefetch(lines + strip_size + offset + j, 0, 2);
+        }
+      }
+      sum_lines(lines_[r], lines, sums + r * stride);
+    }
   }
 
   static void sum_lines(std::span<const Line> wanted, const Count* lines, Sum* sums) {
@@ -135,27 +173,30 @@ class TileSummer {
     }
   }
 
-  void scatter(const List& list, Sum* row) const {
-    const Range columns = columns_;
-    const Sum count = list.count;
-    const Posting* begin = list.begin;
-    const Posting* end = list.end;
-    if (begin->column < columns.begin) {
-      begin = std::ranges::lower_bound(begin, end, columns.begin, {}, &Posting::column);
+  /// Adds the list's postings that lie in `columns`, and leaves it at the next one.
+  static void scatter(List& list, Range columns, Sum* row) {
+    const auto [begin, end, count] = list;
+    const Posting* next = begin;
+    for (; next != end && next->column < columns.end; ++next) {
+      row[next->column - columns.begin] += overlap(count, next->count);
     }
-    if (list.end[-1].column >= columns.end) {
-      end = std::ranges::lower_bound(begin, end, columns.end, {}, &Posting::column);
-    }
-    for (; begin != end; ++begin) row[begin->column - columns.begin] += overlap(count, begin->count);
+    list.begin = next;
   }
 
-  static void widen(const Sum* sums, std::span<double> row) {
+  static void widen(const Sum* sums, std::span<double> row, bool bypass_cache) {
     Index j = 0;
     if constexpr (kVectorised) {
       constexpr hn::ScalableTag<double> kTag;
       constexpr Index kLanes = hn::MaxLanes(kTag);
+      const auto aligned = [&] {
+        return reinterpret_cast<std::uintptr_t>(row.data() + j) % (kLanes * sizeof(double)) == 0;
+      };
+      for (; j < std::ssize(row) && !aligned(); ++j) row[j] = static_cast<double>(sums[j]);
+      for (; bypass_cache && j + kLanes <= std::ssize(row); j += kLanes) {
+        hn::Stream(load_widened(kTag, sums + j), kTag, row.data() + j);
+      }
       for (; j + kLanes <= std::ssize(row); j += kLanes) {
-        hn::StoreU(load_widened(kTag, sums + j), kTag, row.data() + j);
+        hn::Store(load_widened(kTag, sums + j), kTag, row.data() + j);
       }
     }
     for (; j < std::ssize(row); ++j) row[j] = static_cast<double>(sums[j]);
@@ -167,6 +208,7 @@ class TileSummer {
   Range strips_;
   Ragged<Line> lines_;
   Ragged<List> lists_;
+  std::vector<Index> used_lines_;
 };
 
 template <Overlap kOverlap, class Count>
@@ -174,7 +216,8 @@ void fill_in_narrowest(const Features& rows, Index first_row, const ColumnIndex&
                        const ColumnIndex::Storage<Count>& storage, Index first_column,
                        const Tile& tile) {
   const Range columns{first_column, first_column + tile.columns};
-  const double row_self = std::ranges::max(slice(rows.diagonal, {first_row, first_row + tile.rows}));
+  const double row_self =
+      std::ranges::max(slice(rows.diagonal, {first_row, first_row + tile.rows}));
   const double column_self =
       index.largest_self({columns.begin / kStrip, ceil_div(columns.end, kStrip)});
   // No entry, and no partial sum, can be larger. The margins below cover its rounding.

@@ -11,8 +11,9 @@ void map_bases(const Communicator& comm, const Kernel& kernel, const Samples& sa
                const NumberingFor& number, FeatureSet& features) {
   const auto* const counting = std::get_if<Kernel::Counting>(&kernel.definition);
   if (counting != nullptr && !features.contains(kernel.text)) {
-    features[kernel.text] = count_features(
-        comm, *counting, samples, [&](std::span<const Key> keys) { return number(kernel.text, keys); });
+    features[kernel.text] =
+        count_features(comm, *counting, samples,
+                       [&](std::span<const Key> keys) { return number(kernel.text, keys); });
   }
   for (const Kernel& operand : kernel.operands) map_bases(comm, operand, samples, number, features);
 }
@@ -30,9 +31,10 @@ MappedSamples map_samples(Job& job, const Kernel& kernel, const Samples& samples
 void require_in_range(const Kernel& kernel, std::span<const double> diagonal) {
   for (const double self : diagonal) {
     if (self == 0 || (self >= 1e-290 && self <= 1e290)) continue;
-    refuse("{} reaches {:g}, which is too {} for double precision; change its numbers, or "
-           "normalize its parts",
-           kernel.text, self, self < 1 ? "small" : "large");
+    refuse(
+        "{} reaches {:g}, which is too {} for double precision; change its numbers, or "
+        "normalize its parts",
+        kernel.text, self, self < 1 ? "small" : "large");
   }
 }
 

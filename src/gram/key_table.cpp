@@ -20,7 +20,8 @@ inline std::size_t KeyTable::probe(const Key& key) const {
   const std::size_t mask = slots_.size() - 1;
   for (std::size_t place = key.low & mask;; place = (place + 1) & mask) {
     const Slot slot = slots_[place];
-    if (slot == 0 || ((slot ^ key.low) <= kNumberBits && keys_[number_in(slot)] == key)) return place;
+    if (slot == 0 || ((slot ^ key.low) <= kNumberBits && keys_[number_in(slot)] == key))
+      return place;
   }
 }
 

@@ -5,11 +5,13 @@
 
 namespace gramtile {
 
-Multiplier::Multiplier(Job& job, const Grid& grid, const FeatureSpace& space, const Table& coefficients)
-    : Multiplier(job, grid, space, coefficients, grid.column_axis(space.training().size()).held()) {}
+Multiplier::Multiplier(Job& job, const Grid& grid, const FeatureSpace& space,
+                       const Table& coefficients)
+    : Multiplier(job, grid, space, coefficients, grid.column_axis(space.training().size()).held()) {
+}
 
-Multiplier::Multiplier(Job& job, const Grid& grid, const FeatureSpace& space, const Table& coefficients,
-                       std::span<const Index> columns)
+Multiplier::Multiplier(Job& job, const Grid& grid, const FeatureSpace& space,
+                       const Table& coefficients, std::span<const Index> columns)
     : grid_(grid),
       columns_(job, space, columns),
       coefficients_(Fetch(grid.comm, space.training().partition, columns).rows(coefficients)) {}
@@ -36,7 +38,8 @@ Table Multiplier::apply(Job& job, const MappedSamples& samples, std::span<const 
   });
 
   Table product(std::ssize(rows), part.columns());
-  for (Index i = 0; i < part.rows(); ++i) std::ranges::copy(part.row(i), product.row(held[i]).begin());
+  for (Index i = 0; i < part.rows(); ++i)
+    std::ranges::copy(part.row(i), product.row(held[i]).begin());
   grid_.comm.reduce(Reduction::sum, product.values());
   return product;
 }

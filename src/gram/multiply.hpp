@@ -13,8 +13,8 @@ class Multiplier {
   /// `coefficients` has a row for each of this rank's training samples. Collective.
   Multiplier(Job& job, const Grid& grid, const FeatureSpace& space, const Table& coefficients);
 
-  /// K(these rows of `samples`, training set) · coefficients. Every rank gives all the rows, and gets
-  /// the whole product. Collective.
+  /// K(these rows of `samples`, training set) · coefficients. Every rank gives all the rows, and
+  /// gets the whole product. Collective.
   Table apply(Job& job, const MappedSamples& samples, std::span<const Index> rows) const;
 
  private:

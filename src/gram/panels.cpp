@@ -32,7 +32,8 @@ ColumnPanel::ColumnPanel(Job& job, const FeatureSpace& space, std::span<const In
 std::unique_ptr<TileSource> ColumnPanel::tiles(Job& job, const MappedSamples& samples,
                                                std::span<const Index> rows) const {
   const auto phase = job.phase(Phase::tiles);
-  return source_for(kernel_, std::make_shared<FeatureSet>(fetch_features(job.comm(), samples, rows)));
+  return source_for(kernel_,
+                    std::make_shared<FeatureSet>(fetch_features(job.comm(), samples, rows)));
 }
 
 std::unique_ptr<TileSource> ColumnPanel::source_for(

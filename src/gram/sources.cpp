@@ -6,6 +6,12 @@
 namespace gramtile {
 namespace {
 
+/// For an operand whose values are read again at once.
+Tile cached(Tile tile) {
+  tile.bypass_cache = false;
+  return tile;
+}
+
 struct ConstantSource final : TileSource {
   double value = 0;
 
@@ -31,7 +37,7 @@ struct TransformedSource final : TileSource {
   std::vector<double> column_terms;
 
   void fill(Index first_row, Index first_column, const Tile& tile) const override {
-    inner->fill(first_row, first_column, tile);
+    inner->fill(first_row, first_column, cached(tile));
     for (Index r = 0; r < tile.rows; ++r) {
       transform->apply(tile.row(r), row_terms[first_row + r], column_terms.data() + first_column);
     }
@@ -43,7 +49,7 @@ struct CombinedSource final : TileSource {
   std::vector<std::unique_ptr<TileSource>> operands;
 
   void fill(Index first_row, Index first_column, const Tile& tile) const override {
-    operands[0]->fill(first_row, first_column, tile);
+    operands[0]->fill(first_row, first_column, cached(tile));
     Scratch<double> values(tile.rows * tile.columns);
     const Tile other{values.data(), tile.rows, tile.columns, tile.columns};
     for (const auto& operand : std::span(operands).subspan(1)) {

@@ -18,7 +18,8 @@ void fill_band(const TileSource& source, Index first_row, const Tile& band) {
     const Range rows = Range{0, band.rows}.piece(i / pieces, groups);
     const Range columns = Range{0, band.columns}.piece(i % pieces, pieces);
     source.fill(first_row + rows.begin, columns.begin,
-                {band.row(rows.begin).data() + columns.begin, rows.size(), columns.size(), band.stride});
+                {band.row(rows.begin).data() + columns.begin, rows.size(), columns.size(),
+                 band.stride, true});
   });
 }
 
@@ -34,7 +35,8 @@ class BandMaker {
   [[nodiscard]] Index band_rows() const {
     constexpr Index kMostValues = Index{4} << 20;
     const Index widest = std::max<Index>(columns_.seen_by(0).local_size(), 1);
-    return peers_.min(std::clamp<Index>(kMostValues / widest, 1, TileSource::kTileRows * thread_count()));
+    return peers_.min(
+        std::clamp<Index>(kMostValues / widest, 1, TileSource::kTileRows * thread_count()));
   }
 
   /// Which rows of a band `whole_rows` gives this rank.
@@ -63,7 +65,8 @@ class BandMaker {
     for (int peer = 0; peer < peers_.size(); ++peer) {
       const double* next = by_peer[peer].data();
       for (Index row = 0; row < rows; ++row) {
-        for (Index first = peer * columns_.block; first < all.end; first += columns_.block * peers_.size()) {
+        for (Index first = peer * columns_.block; first < all.end;
+             first += columns_.block * peers_.size()) {
           const Index length = all.window(first, columns_.block).size();
           std::copy_n(next, length, values_.data() + row * all.end + first);
           next += length;
@@ -123,7 +126,8 @@ GridShape streaming_shape(const Job& job, const FeatureSpace& space) {
   const double room = job.spare_bytes() / 2;
   const int widest = GridShape::squarest(ranks).columns;
   int columns = 1;
-  while (columns < widest && (ranks % columns != 0 || space.panel_bytes() / columns > room)) ++columns;
+  while (columns < widest && (ranks % columns != 0 || space.panel_bytes() / columns > room))
+    ++columns;
   return {ranks / columns, columns};
 }
 

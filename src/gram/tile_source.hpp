@@ -4,12 +4,12 @@
 
 namespace gramtile {
 
-/// Kernel values between the rows and the columns of this rank's panels, computed on demand and with
-/// no communication. Every kernel is one, and every solver takes one.
+/// Kernel values between the rows and the columns of this rank's panels, computed on demand and
+/// with no communication. Every kernel is one, and every solver takes one.
 class TileSource {
  public:
   /// The largest tile that `fill` is quick for. Wide tiles suit it: each row has a set-up cost.
-  static constexpr Index kTileRows = 32;
+  static constexpr Index kTileRows = 64;
   static constexpr Index kTileColumns = 32768;
 
   virtual ~TileSource() = default;

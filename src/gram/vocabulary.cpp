@@ -9,7 +9,8 @@ namespace {
 /// Sends each key to its owner, where `answer(keys, numbers)` numbers it among that rank's own keys
 /// and returns the number of the first of those.
 template <class Answer>
-Buffer<Index> ask_owners(const Communicator& comm, std::span<const Key> keys, const Answer& answer) {
+Buffer<Index> ask_owners(const Communicator& comm, std::span<const Key> keys,
+                         const Answer& answer) {
   // By the high half, since the owner's table probes by the low one.
   const Routing routing(comm.size(), std::ssize(keys), [&](Index i) {
     return static_cast<Index>((keys[i].high >> 32) * comm.size() >> 32);

@@ -7,8 +7,8 @@
 
 namespace gramtile {
 
-/// The features of a training set, numbered from 0. Each key is kept by one rank, which its own bits
-/// choose, so no rank holds them all. Everything but `size` is collective.
+/// The features of a training set, numbered from 0. Each key is kept by one rank, which its own
+/// bits choose, so no rank holds them all. Everything but `size` is collective.
 class Vocabulary {
  public:
   /// Takes in the keys that the ranks give, once, and returns the number of each.

@@ -16,21 +16,18 @@ Index stride_for(Index local_rows) { return (ceil_div(local_rows, 8) | 1) * 8; }
 
 class DistributedMatrix::BlacsContext {
  public:
-  explicit BlacsContext(const Grid& grid)
-      : system_(Csys2blacs_handle(raw_handle(grid.comm))), id_(system_) {
+  explicit BlacsContext(const Grid& grid) : id_(Csys2blacs_handle(raw_handle(grid.comm))) {
+    const int system_handle = id_;
     Cblacs_gridinit(&id_, "Row", grid.shape.rows, grid.shape.columns);
+    Cfree_blacs_system_handle(system_handle);
   }
-  ~BlacsContext() {
-    Cblacs_gridexit(id_);
-    Cfree_blacs_system_handle(system_);
-  }
+  ~BlacsContext() { Cblacs_gridexit(id_); }
   BlacsContext(const BlacsContext&) = delete;
   BlacsContext& operator=(const BlacsContext&) = delete;
 
   [[nodiscard]] int id() const { return id_; }
 
  private:
-  int system_;
   int id_;
 };
 

@@ -82,6 +82,11 @@ Hdf5Handle Hdf5File::own(hid_t id, const std::string& object) const {
 
 Hdf5File::Hdf5File(Path path, Mode mode) : path_(std::move(path)), reading_(mode == Mode::read) {
   const Hdf5Handle access = file_access();
+  if (!reading_) {
+    // With these buffers, a write could fail later, where nothing looks: as an array is closed.
+    H5Pset_sieve_buf_size(access, 0);
+    H5Pset_cache(access, 0, 0, 0, 0);
+  }
   id_ = check(mode == Mode::create
                   ? H5Fcreate(path_.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access)
                   : H5Fopen(path_.c_str(), reading_ ? H5F_ACC_RDONLY : H5F_ACC_RDWR, access),
@@ -98,7 +103,17 @@ Hdf5File::Hdf5File(Path path, const Communicator& comm) : path_(std::move(path))
 }
 
 Hdf5File::~Hdf5File() {
-  if (id_ >= 0 && !shared_) H5Fclose(id_);
+  if (id_ < 0 || shared_) return;
+  if (reading_) {
+    H5Fclose(id_);
+  } else {
+    discard_hdf5_file(id_);
+  }
+}
+
+void Hdf5File::skip_cleanup_at_exit() {
+  H5dont_atexit();
+  H5open();  // started after MPI, it would clean up in MPI_Finalize instead
 }
 
 bool Hdf5File::is_hdf5(const Path& path) {
@@ -107,7 +122,15 @@ bool Hdf5File::is_hdf5(const Path& path) {
   return is_regular_file(path, ignored) && H5Fis_hdf5(path.c_str()) > 0;
 }
 
-void Hdf5File::close() { check(H5Fclose(std::exchange(id_, H5I_INVALID_HID)), ""); }
+void Hdf5File::close() {
+  if (!shared_ && !reading_) {
+    // HDF5 does not recover from running out of space as it closes, so find out first.
+    hsize_t bytes = 0;
+    check(H5Fget_filesize(id_, &bytes), "");
+    File(path_, File::Mode::write).reserve(narrow<Index>(bytes));
+  }
+  check(H5Fclose(std::exchange(id_, H5I_INVALID_HID)), "");
+}
 
 void Hdf5File::write_attribute(const std::string& object, const std::string& name, Element type,
                                const void* value) {

@@ -20,7 +20,7 @@ class Hdf5File {
  public:
   enum class Mode { read, create, update };
 
-  /// For this process alone.
+  /// For this process alone. What was written is kept only after a `close`.
   Hdf5File(Path path, Mode mode);
   /// For all ranks through MPI-IO, to call `write_rows` on arrays that exist. Collective, as is
   /// `close`; without a `close` the file is abandoned, since other ranks may never join in.
@@ -31,6 +31,11 @@ class Hdf5File {
 
   static bool is_hdf5(const Path& path);
 
+  /// HDF5's own clean-up crashes after a close that failed, as on a lost file system. A program
+  /// that closes its files can do without it, by calling this before MPI starts.
+  static void skip_cleanup_at_exit();
+
+  /// For one process, this also claims the disk space of all that was declared.
   void close();
   [[nodiscard]] const Path& path() const { return path_; }
 

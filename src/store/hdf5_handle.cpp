@@ -1,13 +1,24 @@
 #include "store/hdf5_handle.hpp"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <string_view>
 
 namespace gramtile {
 
-void silence_hdf5() {
-  // At exit HDF5 would close a file whose closing has failed once more, and crash.
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+void silence_hdf5() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+
+void discard_hdf5_file(hid_t file) {
+  // A close that fails, as on a full disk, leaves HDF5 in a state that crashes it when the program
+  // ends. So its last writes go to memory instead.
+  void* descriptor = nullptr;
+  const int sink = memfd_create("discarded", MFD_CLOEXEC);
+  if (sink < 0) return;
+  if (H5Fget_vfd_handle(file, H5P_DEFAULT, &descriptor) >= 0)
+    dup2(sink, *static_cast<int*>(descriptor));
+  close(sink);
+  H5Fclose(file);
 }
 
 std::string hdf5_error_reason() {

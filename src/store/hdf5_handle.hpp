@@ -26,6 +26,9 @@ class Hdf5Handle {
 /// Stops HDF5 from printing its error stack. Call before anything else of HDF5.
 void silence_hdf5();
 
+/// Closes a file that one process was writing, and lets nothing more reach the disk.
+void discard_hdf5_file(hid_t file);
+
 /// The root cause of the last HDF5 error, in a few words.
 std::string hdf5_error_reason();
 

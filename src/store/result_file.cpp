@@ -22,11 +22,7 @@ void ResultFile::edit(const std::function<void(Hdf5File&)>& change) {
 }
 
 void ResultFile::share() {
-  edit([&](Hdf5File& file) {
-    file.close();
-    const File raw(output_.partial(), File::Mode::write);
-    raw.reserve(raw.size());
-  });
+  edit([](Hdf5File& file) { file.close(); });
   comm_.together([&] {
     if (!exists(output_.partial())) {
       refuse("rank {} cannot see {}; write to a file system that all nodes share", comm_.rank(),

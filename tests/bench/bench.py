@@ -10,7 +10,6 @@ from statistics import median
 
 import h5py
 import numpy as np
-
 import peers
 from measure import Launcher, better_of_two, dd_seconds
 
@@ -52,10 +51,22 @@ def gram(bench: Bench) -> None:
     output.unlink()
 
     kernel = median(run.kernel_seconds for run in runs)
-    report("gram wl(h=5), features + tiles", kernel, "SciPy route", scipy_seconds, f"{scipy_seconds / kernel:.1f} times faster")
+    report(
+        "gram wl(h=5), features + tiles",
+        kernel,
+        "SciPy route",
+        scipy_seconds,
+        f"{scipy_seconds / kernel:.1f} times faster",
+    )
     whole, dd = median(run.seconds for run in runs), median(disk)
     peak = max(max(run.peaks) for run in runs) / MIB
-    report("gram wl(h=5), whole command", whole, "dd conv=fsync", dd, f"{whole / dd:.2f} times as long; a rank peaks at {peak:.0f} MiB")
+    report(
+        "gram wl(h=5), whole command",
+        whole,
+        "dd conv=fsync",
+        dd,
+        f"{whole / dd:.2f} times as long; a rank peaks at {peak:.0f} MiB",
+    )
 
 
 def grakel(bench: Bench) -> None:
@@ -67,7 +78,13 @@ def grakel(bench: Bench) -> None:
     theirs, expected = better_of_two(lambda: peers.grakel_wl(graphs, 5))
     require_equal(output, expected)
     ours = median(run.kernel_seconds for run in runs)
-    report(f"gram wl(h=5) of {len(graphs)}, features + tiles", ours, "GraKeL", theirs, f"{theirs / ours:.1f} times faster")
+    report(
+        f"gram wl(h=5) of {len(graphs)}, features + tiles",
+        ours,
+        "GraKeL",
+        theirs,
+        f"{theirs / ours:.1f} times faster",
+    )
 
 
 def require_solution(bench: Bench, model: Path, alpha: float) -> None:
@@ -85,7 +102,17 @@ def require_solution(bench: Bench, model: Path, alpha: float) -> None:
 def fit(bench: Bench) -> None:
     n = len(bench.graphs)
     model = bench.scratch / "model.h5"
-    command = ["fit", bench.data, "-k", "normalize(wl(h=3))", "--alpha", 0.1, "-o", model, "--force"]
+    command = [
+        "fit",
+        bench.data,
+        "-k",
+        "normalize(wl(h=3))",
+        "--alpha",
+        0.1,
+        "-o",
+        model,
+        "--force",
+    ]
     runs, bare = [], []
     for _ in range(2):
         bare.append(float(bench.launcher.mpirun(bench.launcher.programs / "bare_pdpotrf", n, 256)))
@@ -93,7 +120,13 @@ def fit(bench: Bench) -> None:
     require_solution(bench, model, 0.1)
     ours = min(run.seconds for run in runs)
     memory = max(sum(run.peaks) for run in runs) / (8 * n**2)
-    report("fit normalize(wl(h=3)), whole command", ours, "bare pdpotrf", min(bare), f"{ours / min(bare):.2f} times as long; peaks add up to {memory:.2f} x 8n^2")
+    report(
+        "fit normalize(wl(h=3)), whole command",
+        ours,
+        "bare pdpotrf",
+        min(bare),
+        f"{ours / min(bare):.2f} times as long; peaks add up to {memory:.2f} x 8n^2",
+    )
 
 
 JOBS: dict[str, Callable[[Bench], None]] = {"gram": gram, "grakel": grakel, "fit": fit}

@@ -47,7 +47,7 @@ def timed(work: Callable[[], Result]) -> tuple[float, Result]:
 
 
 def better_of_two(work: Callable[[], Result]) -> tuple[float, Result]:
-    """The first use of memory is slow on virtual machines, which should not count against a peer."""
+    """The first use of memory is slow on virtual machines, and should not count against a peer."""
     first = timed(work)[0]
     second, result = timed(work)
     return min(first, second), result

@@ -85,7 +85,10 @@ def scipy_wl(graphs: list[Graph], rounds: int) -> Matrix:
 
 def grakel_graphs(graphs: list[Graph]) -> list[object]:
     return [
-        [{u: list(around) for u, around in enumerate(graph.neighbours)}, dict(enumerate(graph.labels))]
+        [
+            {u: list(around) for u, around in enumerate(graph.neighbours)},
+            dict(enumerate(graph.labels)),
+        ]
         for graph in graphs
     ]
 

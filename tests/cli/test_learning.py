@@ -54,7 +54,9 @@ def test_pca_agrees_with_scikit_learn(split):
     signs = np.sign(np.sum(scores * peer.transform(kernel), axis=0))
     np.testing.assert_allclose(read("pca.h5", "eigenvalues"), peer.eigenvalues_, rtol=1e-10)
     np.testing.assert_allclose(scores, signs * peer.transform(kernel), atol=1e-10)
-    np.testing.assert_allclose(read("new.h5", "scores"), signs * peer.transform(against), atol=1e-10)
+    np.testing.assert_allclose(
+        read("new.h5", "scores"), signs * peer.transform(against), atol=1e-10
+    )
 
 
 @pytest.mark.parametrize("positive", ["high", "low"])
@@ -104,7 +106,9 @@ def test_the_intercept_follows_the_targets():
         targets = " / ".join(str(offset + i) for i in (1001, 1002, 1003))
         data = write_chains("T", ["CC", "CCC", "CCCC"], graph_attributes=targets)
         run("fit", data, "-o", "model.h5", "--force")
-        result = succeed("predict", "model.h5", write_chains("new", ["O"]), "-o", "p.csv", "--force")
+        result = succeed(
+            "predict", "model.h5", write_chains("new", ["O"]), "-o", "p.csv", "--force"
+        )
         assert "share no vertex label" in result.stderr
         return float(rows("p.csv")[1][1])
 

@@ -84,7 +84,9 @@ def test_nothing_is_overwritten_by_accident(data, ranks):
     assert "no folder" in refusal("gram", data, "-o", "absent/K.h5", ranks=ranks)
     assert "input" in refusal("gram", data, "-o", data / "data_A.txt", "--force", ranks=ranks)
     # A forced job that is then refused leaves the old file too.
-    assert "memory" in refusal("fit", data, "-o", "old.h5", "--force", "--memory", "1M", ranks=ranks)
+    assert "memory" in refusal(
+        "fit", data, "-o", "old.h5", "--force", "--memory", "1M", ranks=ranks
+    )
     run("fit", data, "-o", "old.h5", "--force", ranks=ranks)
     assert "input" in refusal("predict", "old.h5", data, "-o", "old.h5", "--force", ranks=ranks)
 

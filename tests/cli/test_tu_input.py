@@ -87,7 +87,9 @@ def test_counts_past_16_and_32_bits_are_exact():
     data = write_tu("T", A="", graph_indicator=indicator)
     assert np.array_equal(gram(data, "wl(h=2)", ranks=2), 3 * np.outer(sizes, sizes))
     assert np.array_equal(gram(data, "wl_oa(h=2)"), 3 * np.minimum.outer(sizes, sizes))
-    assert "float32 rounds" in launch("gram", data, "-k", "wl", "--dtype", "float32", "-o", "f").stderr
+    assert (
+        "float32 rounds" in launch("gram", data, "-k", "wl", "--dtype", "float32", "-o", "f").stderr
+    )
 
 
 def test_pytorch_geometric_layout():

@@ -52,10 +52,13 @@ void expect_exact_tile(const Features& rows, const Features& columns, Range wind
   for (const std::string& name : instruction_sets()) {
     use_instruction_set(name);
     EXPECT_EQ(instruction_set(), name);
-    Table tile(expected.rows(), expected.columns(), -1);
-    fill_counting_tile(rows, 0, index, window.begin, overlap,
-                       {tile.values().data(), tile.rows(), window.size(), tile.columns()});
-    EXPECT_TRUE(std::ranges::equal(tile.values(), expected.values())) << name;
+    for (const bool bypass_cache : {false, true}) {
+      Table tile(expected.rows(), expected.columns(), -1);
+      fill_counting_tile(
+          rows, 0, index, window.begin, overlap,
+          {tile.values().data(), tile.rows(), window.size(), tile.columns(), bypass_cache});
+      EXPECT_TRUE(std::ranges::equal(tile.values(), expected.values())) << name;
+    }
   }
   use_instruction_set(instruction_sets().front());
 }
