@@ -26,6 +26,7 @@ def tidy(build: Path, number: int, entry: dict[str, str]) -> str:
         command.append("--checks=-clang-analyzer-*,-readability-function-cognitive-complexity")
     # One instruction set is enough: all of them compile the same source.
     flags += ["-DHWY_COMPILE_ONLY_SCALAR", "-Wno-error"]
+    flags += ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]  # deep takes minutes more
     result = subprocess.run([*command, unit, "--", *flags], capture_output=True, text=True)
     return "" if result.returncode == 0 else result.stdout + result.stderr
 

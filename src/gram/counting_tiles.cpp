@@ -144,32 +144,33 @@ class TileSummer {
     }
   }
 
-  static void sum_lines(std::span<const Line> wanted, const Count* lines, Sum* sums) {
-    if constexpr (kVectorised) {
-      constexpr hn::ScalableTag<Sum> kTag;
-      constexpr Index kLanes = hn::MaxLanes(kTag);
-      constexpr Index kVectors = std::min<Index>(8, kStrip / kLanes);
-      for (Index first = 0; first < kStrip; first += kVectors * kLanes) {
-        hn::Vec<decltype(kTag)> totals[kVectors];  // NOLINT(modernize-avoid-c-arrays)
+  static void sum_lines(std::span<const Line> wanted, const Count* lines, WideSum* sums) {
+    std::fill_n(sums, kStrip, 0);
+    for (const Line& line : wanted) {
+      for (Index j = 0; j < kStrip; ++j) sums[j] += overlap(line.count, lines[line.offset + j]);
+    }
+  }
+
+  template <class Lane>
+  static void sum_lines(std::span<const Line> wanted, const Count* lines, Lane* sums) {
+    constexpr hn::ScalableTag<Lane> kTag;
+    constexpr Index kLanes = hn::MaxLanes(kTag);
+    constexpr Index kVectors = std::min<Index>(8, kStrip / kLanes);
+    for (Index first = 0; first < kStrip; first += kVectors * kLanes) {
+      hn::Vec<decltype(kTag)> totals[kVectors];  // NOLINT(modernize-avoid-c-arrays)
 #pragma GCC unroll 8
-        for (auto& total : totals) total = hn::Zero(kTag);
-        for (const Line& line : wanted) {
-          const auto count = hn::Set(kTag, line.count);
-#pragma GCC unroll 8
-          for (Index v = 0; v < kVectors; ++v) {
-            const auto counts = load_widened(kTag, lines + line.offset + first + v * kLanes);
-            totals[v] = hn::Add(totals[v], kOverlap == Overlap::product ? hn::Mul(count, counts)
-                                                                        : hn::Min(count, counts));
-          }
-        }
-#pragma GCC unroll 8
-        for (Index v = 0; v < kVectors; ++v) hn::Store(totals[v], kTag, sums + first + v * kLanes);
-      }
-    } else {
-      std::fill_n(sums, kStrip, Sum{0});
+      for (auto& total : totals) total = hn::Zero(kTag);
       for (const Line& line : wanted) {
-        for (Index j = 0; j < kStrip; ++j) sums[j] += overlap(line.count, lines[line.offset + j]);
+        const auto count = hn::Set(kTag, line.count);
+#pragma GCC unroll 8
+        for (Index v = 0; v < kVectors; ++v) {
+          const auto counts = load_widened(kTag, lines + line.offset + first + v * kLanes);
+          totals[v] = hn::Add(totals[v], kOverlap == Overlap::product ? hn::Mul(count, counts)
+                                                                      : hn::Min(count, counts));
+        }
       }
+#pragma GCC unroll 8
+      for (Index v = 0; v < kVectors; ++v) hn::Store(totals[v], kTag, sums + first + v * kLanes);
     }
   }
 

@@ -72,7 +72,7 @@ FeatureSpace::FeatureSpace(Job& job, Kernel kernel, const Samples& training)
   // An entry is held as it is sent, as it arrives, and twice more while it is indexed.
   constexpr double kBytesForEachEntry = 4 * sizeof(FeatureCount);
   for (const auto& [base, features] : training_.features) {
-    const Index entries = job.comm().sum<Index>(std::ssize(features.rows.values));
+    const auto entries = job.comm().sum<Index>(std::ssize(features.rows.values));
     panel_bytes_ += kBytesForEachEntry * static_cast<double>(entries);
   }
 }

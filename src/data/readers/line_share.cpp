@@ -38,7 +38,11 @@ LineShare::LineShare(const Communicator& comm, const Path& path) : name_(path) {
     }
   });
   Index rows = 0;
-  const Index lines = for_each_row([&](const Row& /*row*/) { ++rows; });
+  Index lines = 0;
+  for_each_line([&](std::string_view text, Index /*line*/) {
+    ++lines;
+    rows += trim(text).empty() ? 0 : 1;
+  });
   first_line_ = Partition::as_held(comm, lines).mine().begin + 1;
   rows_ = Partition::as_held(comm, rows);
 }

@@ -26,25 +26,31 @@ class LineShare {
   /// How the rows are shared.
   [[nodiscard]] const Partition& rows() const { return rows_; }
 
-  /// Calls visit(Row) for this rank's rows in order, and returns the number of the next line.
+  /// Calls visit(Row) for this rank's rows, in order.
   template <class Visit>
-  Index for_each_row(const Visit& visit) const {
-    Index line = first_line_;
-    const char* const end = text_.data() + text_.size();
-    for (const char* start = text_.data(); start < end; ++line) {
-      const char* stop = start;
-      while (stop < end && *stop != '\n' && *stop != '\r') ++stop;
-      if (const auto text = trim({start, stop}); !text.empty()) visit(Row{text, line});
-      start = stop + std::min<Index>(end - stop,
-                                     end - stop > 1 && stop[0] == '\r' && stop[1] == '\n' ? 2 : 1);
-    }
-    return line;
+  void for_each_row(const Visit& visit) const {
+    for_each_line([&](std::string_view text, Index line) {
+      if (text = trim(text); !text.empty()) visit(Row{text, line});
+    });
   }
 
   /// Refuses the file because of this row.
   [[noreturn]] void refuse_row(const Row& row, std::string_view cause) const;
 
  private:
+  template <class Visit>
+  void for_each_line(const Visit& visit) const {
+    Index line = first_line_;
+    const char* const end = text_.data() + text_.size();
+    for (const char* start = text_.data(); start < end; ++line) {
+      const char* stop = start;
+      while (stop < end && *stop != '\n' && *stop != '\r') ++stop;
+      visit(std::string_view(start, stop), line);
+      const bool two_bytes = end - stop > 1 && stop[0] == '\r' && stop[1] == '\n';
+      start = std::min(stop + (two_bytes ? 1 : 0), end - 1) + 1;
+    }
+  }
+
   std::string name_;
   Buffer<char> text_;
   Index first_line_ = 0;
