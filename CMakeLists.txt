@@ -4,6 +4,8 @@ project(gramtile VERSION 0.1.0 DESCRIPTION "Exact kernel methods on graphs, acro
         LANGUAGES C CXX)
 
 option(BUILD_TESTING "Build the tests" ON)
+option(GRAMTILE_WITH_RDKIT "Read SMILES and SDF, with RDKit" ON)
+option(GRAMTILE_FUZZ "Build the parsers' libFuzzer targets, with Clang and sanitizers" OFF)
 option(GRAMTILE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,7 +21,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Settings.cmake)
+if(GRAMTILE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+                      -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 add_subdirectory(src)
+add_subdirectory(tests/fuzz EXCLUDE_FROM_ALL)
 
 if(BUILD_TESTING)
   enable_testing()

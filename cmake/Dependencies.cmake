@@ -29,7 +29,28 @@ find_package(FastFloat REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(hwy 1 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
+
+# Debian's RDKit has no CMake package.
+add_library(gramtile_rdkit INTERFACE)
+if(GRAMTILE_WITH_RDKIT)
+  find_path(RDKIT_INCLUDE_DIR GraphMol/RWMol.h PATH_SUFFIXES rdkit)
+  find_path(RDKIT_BOOST_INCLUDE_DIR boost/graph/adjacency_list.hpp)
+  if(NOT RDKIT_INCLUDE_DIR OR NOT RDKIT_BOOST_INCLUDE_DIR)
+    message(FATAL_ERROR "RDKit or Boost is missing. Install librdkit-dev and libboost-dev, or pass "
+                        "-DGRAMTILE_WITH_RDKIT=OFF to build without SMILES and SDF.")
+  endif()
+  foreach(part FileParsers SmilesParse GraphMol RDGeneral)
+    find_library(RDKIT_${part}_LIBRARY RDKit${part} REQUIRED)
+    target_link_libraries(gramtile_rdkit INTERFACE ${RDKIT_${part}_LIBRARY})
+  endforeach()
+  target_include_directories(gramtile_rdkit SYSTEM
+                             INTERFACE ${RDKIT_INCLUDE_DIR} ${RDKIT_BOOST_INCLUDE_DIR})
+  target_compile_definitions(gramtile_rdkit INTERFACE GRAMTILE_WITH_RDKIT)
+endif()
 
 # Excluding Open MPI's own MPI-IO is an error where it has no other, so look first.
 get_filename_component(mpi_programs "${MPIEXEC_EXECUTABLE}" DIRECTORY)

@@ -20,14 +20,16 @@ target_compile_definitions(
 
 # One layer of the library: an object library, so that only it sees its own dependencies' headers.
 function(gramtile_layer name)
-  cmake_parse_arguments(layer "" "" "SOURCES;VECTOR_SOURCES;USES" ${ARGN})
+  cmake_parse_arguments(layer "" "" "SOURCES;SEPARATE_SOURCES;USES" ${ARGN})
+  string(REPLACE "/" "_" target gramtile_${name})
   list(TRANSFORM layer_SOURCES PREPEND ${name}/)
-  list(TRANSFORM layer_VECTOR_SOURCES PREPEND ${name}/)
-  add_library(gramtile_${name} OBJECT ${layer_SOURCES} ${layer_VECTOR_SOURCES})
-  target_link_libraries(gramtile_${name} PRIVATE gramtile_settings ${layer_USES})
-  # Highway compiles a file once for each instruction set, by including it in itself.
-  set_source_files_properties(${layer_VECTOR_SOURCES} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  set_target_properties(gramtile_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-  target_sources(gramtile PRIVATE $<TARGET_OBJECTS:gramtile_${name}>)
+  list(TRANSFORM layer_SEPARATE_SOURCES PREPEND ${name}/)
+  add_library(${target} OBJECT ${layer_SOURCES} ${layer_SEPARATE_SOURCES})
+  target_link_libraries(${target} PRIVATE gramtile_settings ${layer_USES})
+  # Files that a unity build must leave alone: Highway includes one in itself for each instruction
+  # set, and RDKit's headers are too heavy to share.
+  set_source_files_properties(${layer_SEPARATE_SOURCES} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  target_sources(gramtile PRIVATE $<TARGET_OBJECTS:${target}>)
   target_link_libraries(gramtile PRIVATE ${layer_USES})
 endfunction()

@@ -7,7 +7,7 @@ BUILD_PACKAGES=(
   g++ cmake ninja-build pkg-config
   openmpi-bin libopenmpi-dev libscalapack-openmpi-dev libopenblas-openmp-dev libhdf5-openmpi-dev
   libcli11-dev libeigen3-dev libfast-float-dev libfmt-dev libhwy-dev libxxhash-dev
-  nlohmann-json3-dev
+  nlohmann-json3-dev libarchive-dev libpugixml-dev zlib1g-dev librdkit-dev libboost-dev
 )
 
 # Installs those of the named Debian packages that are missing. Where it cannot, it says so and goes
@@ -45,7 +45,8 @@ build_gramtile() {
     cat >&2 <<EOF
 
 gramtile needs a C++20 compiler, CMake, pkg-config, MPI, ScaLAPACK, OpenBLAS, parallel HDF5, Eigen,
-Highway, CLI11, fmt, fast_float, xxHash and nlohmann-json. On Debian 12, install:
+Highway, CLI11, fmt, fast_float, xxHash, nlohmann-json, libarchive, zlib, pugixml, and for molecules
+RDKit. On Debian 12, install:
   ${BUILD_PACKAGES[*]}
 On a cluster, load the modules that provide them; docs/cluster.md says how CMake finds them.
 EOF

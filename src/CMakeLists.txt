@@ -25,28 +25,41 @@ gramtile_layer(store
 
 gramtile_layer(data
   SOURCES dataset.cpp graph.cpp labels.cpp made_up_molecules.cpp samples.cpp source.cpp
-          stored_samples.cpp targets.cpp tu_writer.cpp
-          readers/line_share.cpp readers/tu.cpp readers/tu_files.cpp readers/tu_rows.cpp
-          readers/tu_targets.cpp readers/vertex_directory.cpp)
+          stored_dataset.cpp stored_samples.cpp targets.cpp tu_writer.cpp)
+
+gramtile_layer(data/input
+  SOURCES archive.cpp byte_stream.cpp encoding.cpp input_file.cpp line_reader.cpp line_share.cpp
+  USES LibArchive::LibArchive ZLIB::ZLIB)
+
+if(GRAMTILE_WITH_RDKIT)
+  set(rdkit_sources molecule_rdkit.cpp)
+endif()
+gramtile_layer(data/readers
+  SOURCES formats.cpp graph6.cpp graphml.cpp hdf5.cpp jsonl.cpp libsvm.cpp molecule.cpp ogb.cpp
+          property_files.cpp reader.cpp record_format.cpp record_reader.cpp rows.cpp sdf.cpp
+          table.cpp table_cells.cpp table_layout.cpp tu.cpp vertex_directory.cpp
+  SEPARATE_SOURCES ${rdkit_sources}
+  USES gramtile_rdkit nlohmann_json::nlohmann_json pugixml::pugixml)
 
 gramtile_layer(kernels
   SOURCES arguments.cpp kernel.cpp registry.cpp syntax.cpp
-          features/histograms.cpp features/weisfeiler_lehman.cpp
-  VECTOR_SOURCES transforms/normalize.cpp transforms/tanimoto.cpp
+          features/histograms.cpp features/linear.cpp features/spectrum.cpp
+          features/weisfeiler_lehman.cpp
+  SEPARATE_SOURCES transforms/gaussian.cpp transforms/normalize.cpp transforms/tanimoto.cpp
   USES hwy::hwy)
 
 gramtile_layer(gram
-  SOURCES assemble.cpp column_index.cpp feature_space.cpp features.cpp key_table.cpp multiply.cpp
-          panels.cpp sources.cpp stream.cpp vocabulary.cpp
-  VECTOR_SOURCES counting_tiles.cpp
+  SOURCES assemble.cpp column_index.cpp feature_space.cpp features.cpp key_table.cpp median.cpp
+          multiply.cpp panels.cpp sources.cpp stream.cpp vocabulary.cpp
+  SEPARATE_SOURCES counting_tiles.cpp
   USES hwy::hwy)
 
 gramtile_layer(learn
   SOURCES metrics.cpp model.cpp pca.cpp prediction_file.cpp problem.cpp ridge.cpp stored_model.cpp)
 
 gramtile_layer(commands
-  SOURCES fit.cpp generate.cpp gram.cpp info.cpp kernels.cpp pca.cpp predict.cpp run.cpp
-          summary_builder.cpp
+  SOURCES convert.cpp fit.cpp generate.cpp gram.cpp info.cpp kernels.cpp pca.cpp predict.cpp
+          run.cpp summary_builder.cpp
   USES nlohmann_json::nlohmann_json)
 
 add_executable(gramtile_cli cli/command_line.cpp cli/flags.cpp cli/main.cpp cli/terminal.cpp)

@@ -37,6 +37,7 @@ class Parser {
     add_fit();
     add_predict();
     add_pca();
+    add_convert();
     add_generate();
     add_info();
     add_command("kernels", "List the kernels, with their parameters and defaults", "")
@@ -109,7 +110,8 @@ class Parser {
 
   void add_fit() {
     CLI::App& command =
-        add_command("fit", "Train a model", "NCI1 -k 'normalize(wl(h=3))' --alpha 0.1 -o model.h5");
+        add_command("fit", "Train a model",
+                    "train.csv --target logS -k 'tanimoto(wl_oa(h=2))' --alpha 0.1 -o model.h5");
     FitOptions& options = bind(command, fit);
     add_output_flags(command, options.output, "The HDF5 file to write");
     add_kernel_flag(command, options.kernel);
@@ -121,13 +123,14 @@ class Parser {
 
   void add_predict() {
     CLI::App& command = add_command("predict", "Apply the result of fit or pca to new samples",
-                                    "model.h5 NEW -o predictions.csv");
+                                    "model.h5 library.csv -o predictions.csv");
     PredictOptions& options = bind(command, predict);
     command.add_option("MODEL", options.model, "The result of fit or pca")
         ->required()
         ->type_name("");
     add_output_flags(command, options.output,
                      "The file to write: CSV if it ends in .csv, else HDF5");
+    add_names(command, "--keep-columns", options.keep_columns, "Copy these columns of DATA");
     add_data_flags(command, options.data);
     add_run_flags(command, options.run);
   }
@@ -142,6 +145,17 @@ class Parser {
     add_data_flags(command, options.data);
     add_reader_flags(command, options.data);
     add_run_flags(command, options.run);
+  }
+
+  void add_convert() {
+    CLI::App& command =
+        add_command("convert", "Store any input as an HDF5 data set or a TUDataset folder",
+                    "train.csv --target logS -o train.h5");
+    ConvertOptions& options = bind(command, convert);
+    add_output_flags(command, options.output, "An HDF5 file if it ends in .h5, else a folder");
+    add_data_flags(command, options.data);
+    add_reader_flags(command, options.data);
+    add_resource_flags(command, options.run);
   }
 
   void add_generate() {

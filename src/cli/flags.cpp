@@ -23,14 +23,15 @@ CLI::Option* add_text(CLI::App& command, const std::string& flag, const std::str
                    [&target](const std::string& text) { target = text; });
 }
 
+}  // namespace
+
 CLI::Option* add_names(CLI::App& command, const std::string& flag, std::vector<std::string>& target,
                        const std::string& help) {
   return add_value(command, flag, "NAME,...", help, [&target](const std::string& text) {
+    target.clear();
     for (const std::string_view name : split(text, ',')) target.emplace_back(trim(name));
   });
 }
-
-}  // namespace
 
 CLI::Option* add_value(CLI::App& command, const std::string& flag, const std::string& type,
                        const std::string& help,
@@ -44,8 +45,7 @@ void add_output_flags(CLI::App& command, OutputOptions& options, const std::stri
 }
 
 void add_kernel_flag(CLI::App& command, std::optional<std::string>& kernel) {
-  add_text(command, "-k,--kernel", "EXPR", kernel,
-           "The kernel (wl_oa(h=3)); see `gramtile kernels`");
+  add_text(command, "-k,--kernel", "EXPR", kernel, "The kernel; see `gramtile kernels`");
 }
 
 void add_learner_flags(CLI::App& command, LearnerOptions& options) {
@@ -74,11 +74,23 @@ void add_component_flags(CLI::App& command, ComponentOptions& options) {
 }
 
 void add_data_flags(CLI::App& command, DataOptions& options) {
-  add_text(command, "DATA", "", options.path, "A TUDataset folder")->required();
+  add_text(command, "DATA", "", options.path, "A file, a folder or an archive of samples")
+      ->required();
   for (CLI::Option* option : {
-           add_text(command, "--format", "tu", options.format, "The format, if it cannot be told"),
+           add_text(command, "--format", "NAME", options.format,
+                    "tu, table, sdf, ogb, jsonl, graphml, graph6, libsvm or hdf5"),
            add_names(command, "--target", options.targets,
                      "The values to learn or to compare with"),
+           add_text(command, "--id-column", "NAME", options.reader.id_column,
+                    "The samples' ids (their positions)"),
+           add_text(command, "--smiles-column", "NAME", options.reader.smiles_column,
+                    "The molecules"),
+           add_text(command, "--string-column", "NAME", options.reader.string_column,
+                    "A string for each sample"),
+           add_names(command, "--vector-columns", options.reader.vector_columns,
+                     "A vector for each sample; a:c is a range"),
+           command.add_flag("--skip-invalid", options.skip_invalid,
+                            "Go on without invalid samples"),
            add_integer(command, "--head", options.head, "Use only the first N samples"),
            add_integer(command, "--sample", options.sample, "Use only N samples, drawn at random"),
            add_integer(command, "--seed", options.seed, "For random draws (0)"),
@@ -93,9 +105,11 @@ void add_reader_flags(CLI::App& command, DataOptions& options) {
                             {{"auto", Task::automatic},
                              {"regression", Task::regression},
                              {"classification", Task::classification}}),
-           add_text(command, "--vertex-labels", "given|degree|none", options.reader.vertex_labels,
-                    "What labels the vertices"),
-           add_text(command, "--edge-labels", "given|none", options.reader.edge_labels,
+           add_text(command, "--vertex-labels", "given|degree|none|KEY",
+                    options.reader.vertex_labels, "What labels the vertices"),
+           add_names(command, "--atom-labels", options.reader.atom_labels,
+                     "Of element, charge, hydrogens, aromatic and ring (element,charge)"),
+           add_text(command, "--edge-labels", "given|none|KEY", options.reader.edge_labels,
                     "What labels the edges"),
        }) {
     option->group(kDataGroup);

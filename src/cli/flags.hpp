@@ -45,6 +45,9 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag, Value& targe
                    });
 }
 
+CLI::Option* add_names(CLI::App& command, const std::string& flag, std::vector<std::string>& target,
+                       const std::string& help);
+
 void add_output_flags(CLI::App& command, OutputOptions& options, const std::string& help);
 void add_kernel_flag(CLI::App& command, std::optional<std::string>& kernel);
 void add_learner_flags(CLI::App& command, LearnerOptions& options);

@@ -11,15 +11,34 @@ namespace {
 
 constexpr Index kCholeskyBlock = 256;
 
-/// Leaves out the samples that have no target at all, and returns the targets of the others.
-Targets keep_labelled(const Communicator& comm, Dataset& data, const DataOptions& options) {
-  Targets targets = resolve_targets(comm, data, options.task);
-  if (targets.count() == 0) {
-    refuse(
-        "{} has no targets to learn; a TUDataset needs NAME_graph_labels.txt or "
-        "NAME_graph_attributes.txt",
-        options.path.string());
+void require_targets(const DataSource& source) {
+  const Schema& schema = source.schema();
+  if (!source.request().options.targets.empty() || !schema.usual_targets.empty()) return;
+  if (!schema.columns.empty()) {
+    refuse("say which column of {} to learn, with --target; it has {}", schema.name,
+           schema.column_list());
   }
+  refuse("{} has no targets to learn{}", schema.name,
+         source.format() == "tu"
+             ? "; a TUDataset needs NAME_graph_labels.txt or NAME_graph_attributes.txt"
+             : "");
+}
+
+void warn_of_repeated_ids(Job& job, const Dataset& data) {
+  std::vector<std::string> ids = all_ids(job.comm(), data);
+  std::ranges::sort(ids);
+  const auto repeated = std::ranges::adjacent_find(ids);
+  if (repeated == ids.end()) return;
+  const std::string example = *repeated;
+  job.warn(fmt::format("ids are repeated, such as {}: {} have only {} among them", quote(example),
+                       counted(data.size(), "sample"),
+                       with_commas(std::unique(ids.begin(), ids.end()) - ids.begin())));
+}
+
+/// Leaves out the samples that have no target at all, and returns the targets of the others.
+Targets keep_labelled(Run& run, Dataset& data, const DataOptions& options) {
+  const Communicator& comm = run.comm();
+  Targets targets = resolve_targets(comm, data, options.task);
   std::vector<Index> labelled = indices({0, data.size()});
   std::erase_if(labelled, [&](Index i) {
     return std::ranges::all_of(targets.values.row(i), [](double v) { return std::isnan(v); });
@@ -27,8 +46,9 @@ Targets keep_labelled(const Communicator& comm, Dataset& data, const DataOptions
   if (labelled.empty())
     refuse("no sample of {} has a value for {}", options.path.string(), join(targets.names));
   if (const Index left_out = data.size() - std::ssize(labelled); left_out > 0) {
-    data = select(comm, data, labelled);
-    data.notes.push_back(fmt::format("left out {} with no target", counted(left_out, "sample")));
+    data = select(comm, std::move(data), labelled);
+    run.summary().line("", fmt::format("left out {} with no target, which leaves {}",
+                                       counted(left_out, "sample"), with_commas(data.size())));
     targets.values = targets.values.pick_rows(labelled);
   }
   return targets;
@@ -64,15 +84,16 @@ void describe_fit(SummaryBuilder& summary, const RidgeFit& fit) {
 Summary fit(const Session& session, const FitOptions& options) {
   Run run(session, options.run);
   check_ridge_options(options.learner);
-  const Kernel kernel = chosen_kernel(options.kernel);
-  const DataSource source(run.comm(), options.data);
+  DataSource source(run.job(), {options.data});
+  require_targets(source);
+  const Kernel kernel = chosen_kernel(run.job(), options.kernel, source.schema());
   // Refuses now, not after the solve.
-  ResultFile file(run.comm(), {options.output.path, options.output.force, source.files()}, "model");
+  ResultFile file(run.comm(), {options.output.path, options.output.force, source.schema().files},
+                  "model");
 
-  Dataset data = source.read(run.job());
-  const Problem problem =
-      pose_problem(keep_labelled(run.comm(), data, options.data), options.learner);
-  run.describe("data", options.data.path, data);
+  Dataset data = run.read(source);
+  warn_of_repeated_ids(run.job(), data);
+  const Problem problem = pose_problem(keep_labelled(run, data, options.data), options.learner);
   describe_task(run.summary(), problem.model);
   const FeatureSpace space = run.feature_space(kernel, data);
   const RidgeFit ridge =
@@ -80,12 +101,13 @@ Summary fit(const Session& session, const FitOptions& options) {
   describe_fit(run.summary(), ridge);
   {
     const auto phase = run.job().phase(Phase::write);
-    write_model(file, ridge.model, data, options.data.reader);
+    write_model(file, ridge.model, data, source.schema().settings);
     file.edit([](Hdf5File& hdf5) { hdf5.set_attribute("/", "learner", "ridge"); });
   }
   run.summary().set("n", data.size());
   run.summary().line("result", file.path().string());
-  return run.finish(file, options.output, kernel, fingerprint(run.comm(), data.samples));
+  return run.finish(file, options.output, space.kernel().text,
+                    fingerprint(run.comm(), data.samples));
 }
 
 }  // namespace gramtile

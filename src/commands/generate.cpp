@@ -25,7 +25,9 @@ Summary generate(const Session& session, const GenerateOptions& options) {
     const Dataset data = made_up_molecules(run.comm(), options.count, options.seed);
     write_tu(run.comm(), data, output.partial(), output.path().filename());
     output.commit();
-    run.describe("result", output.path(), data);
+    Tally tally;
+    tally.add(run.comm(), data);
+    run.describe("result", output.path(), tally, {});
   }
   run.summary().set("n", options.count);
   return run.finish();

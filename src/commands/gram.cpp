@@ -71,38 +71,57 @@ Summary write_gram(Run& run, const GramOptions& options, ResultFile& file, const
       "result",
       fmt::format("{}: /K is {} x {}, {}", file.path().string(), with_commas(rows.data.size()),
                   with_commas(columns.data.size()), single ? "float32" : "float64"));
-  return run.finish(file, options.output, space.kernel(),
+  return run.finish(file, options.output, space.kernel().text,
                     fingerprint(run.comm(), rows.data.samples));
+}
+
+/// The columns' data set is the training set: it fixes the vector's columns and the kernel's
+/// parameters. It is read whole, and need not have the rows' ids or targets.
+ReadRequest columns_request(const GramOptions& options) {
+  ReadRequest request{.options = {.path = *options.against,
+                                  .reader = options.data.reader,
+                                  .targets = options.data.targets,
+                                  .skip_invalid = options.data.skip_invalid}};
+  request.may_lack.insert(options.data.targets.begin(), options.data.targets.end());
+  if (options.data.reader.id_column) request.may_lack.insert(*options.data.reader.id_column);
+  return request;
+}
+
+Summary gram_against(Run& run, const GramOptions& options) {
+  DataSource against(run.job(), columns_request(options));
+  const Schema& schema = against.schema();
+  const Kernel kernel = chosen_kernel(run.job(), options.kernel, schema);
+  DataOptions row_options = options.data;
+  row_options.reader.vector_columns.clear();  // as they were resolved for the columns
+  DataSource source(run.job(),
+                    comparable_request(row_options, kernel, schema.contents, schema.settings));
+  std::vector<Path> inputs = source.schema().files;
+  inputs.insert(inputs.end(), schema.files.begin(), schema.files.end());
+  ResultFile file(run.comm(), {options.output.path, options.output.force, inputs}, "gram");
+
+  Dataset data = run.read(source);
+  const Targets targets = run.incidental_targets(source, data);
+  const Dataset columns = run.read(against, "against");
+  const FeatureSpace space = run.feature_space(kernel, columns);
+  const MappedSamples rows = run.map(space, data);
+  return write_gram(run, options, file, targets, space, {data, rows}, {columns, space.training()});
 }
 
 }  // namespace
 
 Summary gram(const Session& session, const GramOptions& options) {
   Run run(session, options.run);
-  const Kernel kernel = chosen_kernel(options.kernel);
-  const DataSource source(run.comm(), options.data);
-  std::vector<Path> inputs = source.files();
-  std::optional<DataSource> against;
-  if (options.against) {
-    against.emplace(run.comm(),
-                    DataOptions{.path = *options.against, .reader = options.data.reader});
-    std::ranges::copy(against->files(), std::back_inserter(inputs));
-  }
-  ResultFile file(run.comm(), {options.output.path, options.output.force, inputs}, "gram");
+  if (options.against) return gram_against(run, options);
+  DataSource source(run.job(), {options.data});
+  const Kernel kernel = chosen_kernel(run.job(), options.kernel, source.schema());
+  ResultFile file(run.comm(), {options.output.path, options.output.force, source.schema().files},
+                  "gram");
 
-  const Dataset data = source.read(run.job());
-  run.describe("data", options.data.path, data);
-  const Targets targets = resolve_targets(run.comm(), data, options.data.task);
-  if (!against) {
-    const FeatureSpace space = run.feature_space(kernel, data);
-    const Side both{data, space.training()};
-    return write_gram(run, options, file, targets, space, both, both);
-  }
-  const Dataset columns = against->read(run.job());
-  run.describe("against", *options.against, columns);
-  const FeatureSpace space = run.feature_space(kernel, columns);
-  const MappedSamples rows = run.map(space, data);
-  return write_gram(run, options, file, targets, space, {data, rows}, {columns, space.training()});
+  Dataset data = run.read(source);
+  const Targets targets = run.incidental_targets(source, data);
+  const FeatureSpace space = run.feature_space(kernel, data);
+  const Side both{data, space.training()};
+  return write_gram(run, options, file, targets, space, both, both);
 }
 
 }  // namespace gramtile

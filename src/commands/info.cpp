@@ -9,8 +9,17 @@
 namespace gramtile {
 namespace {
 
-void describe_result(SummaryBuilder& summary, const Path& path) {
-  const Hdf5File file(path, Hdf5File::Mode::read);
+void describe_arrays(SummaryBuilder& summary, const Hdf5File& file) {
+  Index position = 0;
+  for (const std::string& name : file.arrays()) {
+    const std::vector<Index> shape = file.shape(name);
+    summary.line(name, fmt::format("{}", fmt::join(shape, " x ")));
+    summary.set(fmt::format("arrays/{}/name", position), name);
+    summary.set(fmt::format("arrays/{}/shape", position++), shape);
+  }
+}
+
+void describe_result(SummaryBuilder& summary, const Hdf5File& file) {
   const std::string kind = result_kind(file);
   summary.line("kind", kind);
   summary.set("kind", kind);
@@ -21,13 +30,7 @@ void describe_result(SummaryBuilder& summary, const Path& path) {
     summary.set(name, file.text_attribute("/", name));
   }
   summary.set("n", file.shape(kind == "gram" ? "/row_ids" : "/ids", 1)[0]);
-  Index position = 0;
-  for (const std::string& name : file.arrays()) {
-    const std::vector<Index> shape = file.shape(name);
-    summary.line(name, fmt::format("{}", fmt::join(shape, " x ")));
-    summary.set(fmt::format("arrays/{}/name", position), name);
-    summary.set(fmt::format("arrays/{}/shape", position++), shape);
-  }
+  describe_arrays(summary, file);
   summary.set_json("summary", file.text_attribute("/", "summary"));
 }
 
@@ -45,16 +48,17 @@ void describe_graphs(Run& run, const Samples& samples) {
                            with_commas(std::ranges::max(sizes)),
                            static_cast<double>(vertices) / static_cast<double>(sizes.size()),
                            empty > 0 ? "; " + counted(empty, "graph") + " with none" : ""));
-  summary.line("labels", fmt::format("{}, {}, {}", counted(vertex_labels, "vertex label"),
-                                     counted(edge_labels, "edge label"),
-                                     counted(samples.attribute_count, "vertex attribute")));
+  summary.line("labels",
+               fmt::format("{}, {}, {}", counted(vertex_labels, "vertex label"),
+                           counted(edge_labels, "edge label"),
+                           counted(samples.contents.attribute_count, "vertex attribute")));
   summary.set("vertices", vertices);
   summary.set("edges", comm.sum<Index>(std::ssize(samples.graphs.edges.values)));
   summary.set("largest_graph", std::ranges::max(sizes));
   summary.set("empty_graphs", empty);
   summary.set("vertex_labels", vertex_labels);
   summary.set("edge_labels", edge_labels);
-  summary.set("vertex_attributes", samples.attribute_count);
+  summary.set("vertex_attributes", samples.contents.attribute_count);
 }
 
 std::string describe_classes(const Targets& targets, std::span<const double> values) {
@@ -98,20 +102,71 @@ void describe_targets(SummaryBuilder& summary, const Targets& targets) {
   }
 }
 
+void describe_others(Run& run, const Samples& samples) {
+  const Communicator& comm = run.comm();
+  if (samples.contents.vectors) {
+    Index largest = -1;
+    for (const Coordinate& entry : samples.vectors.values) largest = std::max(largest, entry.index);
+    const auto entries = comm.sum<Index>(std::ssize(samples.vectors.values));
+    const Index dimension = samples.contents.dimension > 0 ? samples.contents.dimension
+                                                           : std::max<Index>(comm.max(largest), 0);
+    run.summary().line(
+        "vectors",
+        fmt::format("{} {}; {} not zero",
+                    samples.contents.dimension > 0 ? "of length" : "sparse, with indices up to",
+                    with_commas(dimension), counted(entries, "entry", "entries")));
+    run.summary().set("dimension", dimension);
+  }
+  if (samples.contents.strings) {
+    const Buffer<Index> sizes = comm.concatenate(sizes_of(samples.strings.offsets));
+    run.summary().line("strings", fmt::format("{} to {} bytes", std::ranges::min(sizes),
+                                              with_commas(std::ranges::max(sizes))));
+  }
+}
+
+void describe_columns(SummaryBuilder& summary, const DataSource& source) {
+  summary.line("format", source.format());
+  summary.set("format", source.format());
+  std::vector<std::string> names;
+  for (const Column& column : source.schema().columns) names.push_back(column.name);
+  if (!names.empty()) summary.line("columns", source.schema().column_list());
+  summary.set("columns", names);
+  summary.set("vector_columns", source.schema().settings.vector_columns);
+}
+
+/// Describes an HDF5 file that is not itself a data set, and says whether `path` is one.
+bool describe_hdf5(SummaryBuilder& summary, const Path& path) {
+  if (!Hdf5File::is_hdf5(path)) return false;
+  const Hdf5File file(path, Hdf5File::Mode::read);
+  if (!file.has_attribute("/", "format_version")) {
+    summary.line(
+        "kind", fmt::format("HDF5 from another program; read a matrix as {}:/path", path.string()));
+    describe_arrays(summary, file);
+    return true;
+  }
+  if (result_kind(file) == "dataset") return false;
+  describe_result(summary, file);
+  return true;
+}
+
 }  // namespace
 
 Summary info(const Session& session, const InfoOptions& options) {
   Run run(session, options.run);
-  const Path& path = options.data.path;
-  if (run.comm().any(Hdf5File::is_hdf5(path))) {
-    run.comm().together([&] { describe_result(run.summary(), path); });
-    return run.summary().build();
-  }
-  const Dataset data = DataSource(run.comm(), options.data).read(run.job());
-  run.describe("data", path, data);
+  bool described = false;
+  run.comm().together([&] { described = describe_hdf5(run.summary(), options.data.path); });
+  if (described) return run.summary().build();
+
+  ReadRequest request{options.data};
+  request.options.skip_invalid = true;  // they are what the user wants to hear about
+  DataSource source(run.job(), request);
+  Dataset data = run.read(source);
   run.summary().set("n", data.size());
-  describe_graphs(run, data.samples);
-  describe_targets(run.summary(), resolve_targets(run.comm(), data, options.data.task));
+  run.summary().set("invalid_ids", data.skipped.ids);
+  describe_columns(run.summary(), source);
+  if (data.samples.contents.graphs) describe_graphs(run, data.samples);
+  describe_others(run, data.samples);
+  describe_targets(run.summary(), run.incidental_targets(source, data));
   return run.finish();
 }
 

@@ -17,12 +17,16 @@ Summary kernels() {
     summary.set(path + "description", entry.description);
     summary.set_json(path + "parameters", "{}");
     for (const Parameter& parameter : entry.parameters) {
-      summary.set_json(path + "parameters/" + parameter.name, parameter.default_value);
+      summary.set_json(path + "parameters/" + parameter.name,
+                       parameter.default_value.empty() ? "null" : parameter.default_value);
     }
   }
   summary.line("A + B, A * B",
                "sums and products of kernels, and of numbers that are not negative");
-  summary.line("default", kDefaultGraphKernel);
+  for (const Part part : kParts) {
+    const Contents contents{part == Part::graph, part == Part::vector, part == Part::string};
+    summary.line("default for " + part_name(part), default_kernel(contents).text);
+  }
   return summary.build();
 }
 

@@ -42,24 +42,25 @@ void describe_components(SummaryBuilder& summary, const Path& path,
 Summary pca(const Session& session, const PcaOptions& options) {
   Run run(session, options.run);
   check_component_options(options.components);
-  const Kernel kernel = chosen_kernel(options.kernel);
-  const DataSource source(run.comm(), options.data);
-  ResultFile file(run.comm(), {options.output.path, options.output.force, source.files()}, "pca");
+  DataSource source(run.job(), {options.data});
+  const Kernel kernel = chosen_kernel(run.job(), options.kernel, source.schema());
+  ResultFile file(run.comm(), {options.output.path, options.output.force, source.schema().files},
+                  "pca");
 
-  const Dataset data = source.read(run.job());
-  run.describe("data", options.data.path, data);
-  const Targets targets = resolve_targets(run.comm(), data, options.data.task);
+  Dataset data = run.read(source);
+  const Targets targets = run.incidental_targets(source, data);
   const FeatureSpace space = run.feature_space(kernel, data);
   const PrincipalComponents found = find_components(
       run.job(), run.grid(data.size(), kEigensolverBlock), space, options.components);
   {
     const auto phase = run.job().phase(Phase::write);
     write_components(file, found, targets);
-    write_model(file, found.model, data, options.data.reader);
+    write_model(file, found.model, data, source.schema().settings);
   }
   run.summary().set("n", data.size());
   describe_components(run.summary(), file.path(), found);
-  return run.finish(file, options.output, kernel, fingerprint(run.comm(), data.samples));
+  return run.finish(file, options.output, space.kernel().text,
+                    fingerprint(run.comm(), data.samples));
 }
 
 }  // namespace gramtile

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "commands/run.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -14,14 +16,15 @@ constexpr Index kPredictionBlock = 128;
 /// A `prediction` result, or a CSV table if the name ends so. Everything is collective.
 class PredictionOutput {
  public:
-  PredictionOutput(const Communicator& comm, const OutputRequest& request, const Model& model)
+  PredictionOutput(const Communicator& comm, const OutputRequest& request, const Model& model,
+                   std::span<const std::string> kept)
       : comm_(comm), model_(model) {
     if (lower_case(request.path.extension().string()) == ".csv") {
       table_.emplace(comm, request);
-      append_text([&] { return csv_header(model); });
+      append_text([&] { return csv_header(model, kept); });
     } else {
       result_.emplace(comm, request, "prediction");
-      result_->edit([&](Hdf5File& file) { start_predictions(file, model); });
+      result_->edit([&](Hdf5File& file) { start_predictions(file, model, kept); });
     }
   }
 
@@ -32,7 +35,7 @@ class PredictionOutput {
 
   Summary finish(Run& run, const OutputOptions& options, const Kernel& kernel,
                  const std::string& data_fingerprint) {
-    if (result_) return run.finish(*result_, options, kernel, data_fingerprint);
+    if (result_) return run.finish(*result_, options, kernel.text, data_fingerprint);
     table_->commit();
     return run.finish();
   }
@@ -52,26 +55,103 @@ class PredictionOutput {
 };
 
 /// The user's options, with what the model fixes.
-DataOptions options_for(const StoredModel& stored, DataOptions options) {
-  const std::vector<std::string>& names = stored.model.target_names;
-  if (!options.targets.empty() && options.targets.size() != names.size()) {
-    refuse("--target names {}, but the model has {}",
-           counted(std::ssize(options.targets), "column"), counted(std::ssize(names), "target"));
+ReadRequest request_for(const StoredModel& stored, const PredictOptions& options) {
+  ReadRequest request =
+      comparable_request(options.data, stored.kernel, stored.training.contents, stored.reader);
+  request.kept = options.keep_columns;
+  request.usual_targets = false;
+  if (request.options.targets.empty()) {
+    request.options.targets = stored.model.target_names;
+    request.may_lack.insert(stored.model.target_names.begin(), stored.model.target_names.end());
   }
-  if (options.targets.empty()) options.targets = names;
-  options.reader = stored.reader;
-  return options;
+  for (const std::string& name : request.kept) request.may_lack.erase(name);
+  return request;
 }
 
-void warn_of_foreign_labels(Job& job, const Samples& training, const Samples& samples) {
-  const std::vector<Label> known = distinct_vertex_labels(job.comm(), training);
-  const std::vector<Label> seen = distinct_vertex_labels(job.comm(), samples);
-  const auto is_known = [&](Label label) { return std::ranges::binary_search(known, label); };
-  if (seen.empty() || std::ranges::any_of(seen, is_known)) return;
-  job.warn(
-      "the new graphs share no vertex label with the training set; are they labelled in the "
-      "same way?");
+std::vector<std::string> kept_names(const Schema& schema, std::span<const std::string> asked) {
+  std::vector<std::string> names;
+  for (const std::string& name : asked) {
+    for (const Index position : schema.find(name, "--keep-columns"))
+      names.push_back(schema.columns[position].name);
+  }
+  return names;
 }
+
+/// Applies a model to batch after batch, and keeps what is said of them all at the end. Collective.
+class Predictor {
+ public:
+  Predictor(Run& run, const StoredModel& stored, bool targets_renamed)
+      : run_(run),
+        model_(stored.model),
+        targets_renamed_(targets_renamed),
+        space_(run.job(), stored.kernel, stored.training),
+        multiplier_(run.job(), run.grid(stored.training.size(), kPredictionBlock), space_,
+                    model_.coefficients),
+        scorer_(model_),
+        known_labels_(distinct_vertex_labels(run.comm(), stored.training)) {}
+
+  void predict(const Dataset& data, PredictionOutput& output) {
+    const Communicator& comm = run_.comm();
+    note_labels(data.samples);
+    const Targets targets = known_targets(data);
+    const MappedSamples mapped = run_.map(space_, data);
+    const Buffer<Index> problem_sizes = comm.concatenate(sizes_of(data.problems.offsets));
+    Predictions all{.ids = all_ids(comm, data)};
+    for (const Column& column : data.columns)
+      all.kept.push_back(to_strings(comm.concatenate(column.cells)));
+
+    // A format that is read whole, or a model with many outputs, still goes a piece at a time.
+    const Index most =
+        std::clamp<Index>((Index{1} << 22) / std::ssize(model_.outputs), 64, batch_size(comm));
+    for (Index first = 0; first < data.size(); first += most) {
+      const std::vector<Index> rows = indices(Range{0, data.size()}.window(first, most));
+      Predictions piece{pick(all.ids, rows), multiplier_.apply(run_.job(), mapped, rows)};
+      for (const std::vector<std::string>& column : all.kept)
+        piece.kept.push_back(pick(column, rows));
+      for (Index i = 0; i < piece.outputs.rows(); ++i) {
+        combine(Kernel::Combination::sum, piece.outputs.row(i), model_.intercept);
+        if (problem_sizes[rows[i]] > 0) std::ranges::fill(piece.outputs.row(i), NAN);
+      }
+      scorer_.add({targets.task, targets.names, targets.classes, targets.values.pick_rows(rows)},
+                  piece.outputs);
+      const auto phase = run_.job().phase(Phase::write);
+      output.append(piece);
+    }
+  }
+
+  [[nodiscard]] Metrics metrics() const { return scorer_.metrics(); }
+  [[nodiscard]] bool labels_are_foreign() const { return any_label_ && !any_known_label_; }
+
+ private:
+  void note_labels(const Samples& samples) {
+    if (any_known_label_ || !uses(space_.kernel(), Part::graph)) return;
+    for (const Label label : distinct_vertex_labels(run_.comm(), samples)) {
+      any_label_ = true;
+      any_known_label_ = any_known_label_ || std::ranges::binary_search(known_labels_, label);
+    }
+  }
+
+  [[nodiscard]] Targets known_targets(const Dataset& data) const {
+    Targets targets = resolve_targets(run_.comm(), data, model_.task());
+    if (!targets_renamed_) return targets;
+    if (targets.names.size() != model_.target_names.size()) {
+      refuse("--target names {}, but the model has {}", counted(targets.count(), "column"),
+             counted(std::ssize(model_.target_names), "target"));
+    }
+    targets.names = model_.target_names;
+    return targets;
+  }
+
+  Run& run_;
+  const Model& model_;
+  bool targets_renamed_;
+  FeatureSpace space_;
+  Multiplier multiplier_;
+  Scorer scorer_;
+  std::vector<Label> known_labels_;
+  bool any_label_ = false;
+  bool any_known_label_ = false;
+};
 
 void describe_metrics(SummaryBuilder& summary, const Metrics& metrics) {
   std::vector<std::string> parts;
@@ -80,16 +160,6 @@ void describe_metrics(SummaryBuilder& summary, const Metrics& metrics) {
     parts.push_back(fmt::format("{} {:.4g}", name, value));
   }
   if (!parts.empty()) summary.line("metrics", join(parts));
-}
-
-/// The model's outputs for these rows. Collective.
-Table model_outputs(Job& job, const Model& model, const Multiplier& multiplier,
-                    const MappedSamples& mapped, Range rows) {
-  Table outputs = multiplier.apply(job, mapped, indices(rows));
-  for (Index i = 0; i < outputs.rows(); ++i) {
-    combine(Kernel::Combination::sum, outputs.row(i), model.intercept);
-  }
-  return outputs;
 }
 
 }  // namespace
@@ -102,49 +172,39 @@ Summary predict(const Session& session, const PredictOptions& options) {
     return read_model(run.comm(), options.model);
   }();
   const Model& model = stored.model;
-  const DataSource source(run.comm(), options_for(stored, options.data));
-  std::vector<Path> inputs = source.files();
+  DataSource source(job, request_for(stored, options));
+  std::vector<Path> inputs = source.schema().files;
   inputs.push_back(options.model);
-  PredictionOutput output(run.comm(), {options.output.path, options.output.force, inputs}, model);
+  PredictionOutput output(run.comm(), {options.output.path, options.output.force, inputs}, model,
+                          kept_names(source.schema(), options.keep_columns));
 
-  Dataset data = source.read(job, !options.data.targets.empty());
-  if (model.kind == Model::Kind::projection) data.targets.clear();
-  Targets targets = resolve_targets(run.comm(), data, model.task());
-  if (!options.data.targets.empty()) targets.names = model.target_names;
   run.summary().line(
       "model", fmt::format("{}: {}, trained on {}", options.model.string(), stored.kernel.text,
                            counted(stored.training.size(), "sample")));
-  run.describe("data", options.data.path, data);
-  warn_of_foreign_labels(job, stored.training, data.samples);
-
-  const FeatureSpace space(job, stored.kernel, stored.training);
-  const MappedSamples mapped = run.map(space, data);
-  const Multiplier multiplier(job, run.grid(stored.training.size(), kPredictionBlock), space,
-                              model.coefficients);
-  const std::vector<std::string> ids = all_ids(run.comm(), data);
-  const Index batch_size =
-      std::clamp<Index>((Index{1} << 22) / std::ssize(model.outputs), 64, 16384);
-  Scorer scorer(model);
+  Predictor predictor(run, stored, !options.data.targets.empty());
+  Tally tally;
+  Fingerprint data_fingerprint;
   {
     auto step = job.step("predicting");
-    for (Index first = 0; first < data.size(); first += batch_size) {
-      const Range rows = Range{0, data.size()}.window(first, batch_size);
-      const Predictions batch{pick(ids, indices(rows)),
-                              model_outputs(job, model, multiplier, mapped, rows)};
-      scorer.add(
-          {targets.task, targets.names, targets.classes, targets.values.pick_rows(indices(rows))},
-          batch.outputs);
-      const auto phase = job.phase(Phase::write);
-      output.append(batch);
-      step.advance(static_cast<double>(rows.size()) / static_cast<double>(data.size()));
+    while (const std::optional<Dataset> batch = source.next(job)) {
+      predictor.predict(*batch, output);
+      tally.add(run.comm(), *batch);
+      data_fingerprint.add(run.comm(), batch->samples);
+      step.reach(source.fraction_read());
     }
   }
-  run.summary().set("n", data.size());
+  run.describe("data", options.data.path, tally, source.notes(job));
+  if (predictor.labels_are_foreign()) {
+    job.warn(
+        "the new graphs share no vertex label with the training set; are they labelled in the same "
+        "way?");
+  }
+  run.summary().set("n", tally.samples);
   run.summary().set("kernel", stored.kernel.text);
   if (model.kind != Model::Kind::projection) run.summary().set("task", task_name(model.task()));
-  describe_metrics(run.summary(), scorer.metrics());
+  describe_metrics(run.summary(), predictor.metrics());
   run.summary().line("result", options.output.path.string());
-  return output.finish(run, options.output, stored.kernel, fingerprint(run.comm(), data.samples));
+  return output.finish(run, options.output, stored.kernel, data_fingerprint.text());
 }
 
 }  // namespace gramtile

@@ -47,42 +47,88 @@ Run::Run(const Session& session, const RunOptions& options)
   });
 }
 
-void Run::describe(std::string_view label, const Path& path, const Dataset& data) {
-  const Graphs& graphs = data.samples.graphs;
-  std::string text = fmt::format(
-      "{}: {}, {}, {}", path.string(), counted(data.size(), "graph"),
-      counted(comm().sum<Index>(std::ssize(graphs.labels.values)), "vertex", "vertices"),
-      counted(comm().sum<Index>(std::ssize(graphs.edges.values)), "edge"));
-  if (!data.notes.empty()) text += " (" + join(data.notes, "; ") + ")";
-  summary_.line(label, text);
+void Tally::add(const Communicator& comm, const Dataset& data) {
+  contents = data.samples.contents;
+  samples += data.size();
+  vertices += comm.sum<Index>(std::ssize(data.samples.graphs.labels.values));
+  edges += comm.sum<Index>(std::ssize(data.samples.graphs.edges.values));
+  skipped.ids.insert(skipped.ids.end(), data.skipped.ids.begin(), data.skipped.ids.end());
+  if (skipped.first_problems.empty()) skipped.first_problems = data.skipped.first_problems;
 }
 
-void Run::warn_of_featureless(const Dataset& data, const MappedSamples& mapped) {
+Dataset Run::read(DataSource& source, std::string_view label) {
+  Dataset data = source.read(job_);
+  Tally tally;
+  tally.add(comm(), data);
+  describe(label, source.schema().name, tally, data.notes);
+  return data;
+}
+
+void Run::describe(std::string_view label, const Path& path, const Tally& tally,
+                   std::vector<std::string> notes) {
+  const Contents& contents = tally.contents;
+  std::string text =
+      path.string() + ": " + counted(tally.samples, contents.graphs ? "graph" : "sample");
+  if (contents.graphs) {
+    text += fmt::format(", {}, {}", counted(tally.vertices, "vertex", "vertices"),
+                        counted(tally.edges, "edge"));
+  }
+  if (contents.dimension > 0) text += ", " + counted(contents.dimension, "number") + " each";
+
+  const Index skipped = std::ssize(tally.skipped.ids);
+  if (skipped > 0) {
+    notes.push_back(with_commas(skipped) + " invalid");
+    const bool more = skipped > std::ssize(tally.skipped.first_problems);
+    job_.warn(fmt::format("{} has {}:\n  {}{}", path.string(), counted(skipped, "invalid sample"),
+                          join(tally.skipped.first_problems, "\n  "), more ? "\n  ..." : ""));
+  }
+  summary_.line(label, text);
+  if (!notes.empty()) summary_.line("", join(notes, "; "));
+  if (label == "against") return;
+  summary_.set("skipped", skipped);
+  skipped_ids_ = tally.skipped.ids;
+}
+
+Targets Run::incidental_targets(const DataSource& source, Dataset& data) {
+  const DataOptions& options = source.request().options;
+  try {
+    return resolve_targets(comm(), data, options.task);
+  } catch (const Error& error) {
+    if (!options.targets.empty() || !source.schema().guessed_target) throw;
+    job_.warn(fmt::format("the result has no targets, because {}", error.what()));
+  }
+  std::ranges::move(std::exchange(data.targets, {}), std::back_inserter(data.columns));
+  return resolve_targets(comm(), data, options.task);
+}
+
+bool Run::warn_of_featureless(const Dataset& data, const MappedSamples& mapped) {
   constexpr Index kNamed = 5;
   Index count = 0;
   Texts first_ids;
   for (Index i = 0; i < std::ssize(mapped.diagonal); ++i) {
-    if (mapped.diagonal[i] == 0 && count++ < kNamed) first_ids.add_row(data.ids[i]);
+    if (mapped.diagonal[i] == 0 && data.problems[i].empty() && count++ < kNamed)
+      first_ids.add_row(data.ids[i]);
   }
   count = comm().sum(count);
-  if (count == 0) return;
+  if (count == 0) return false;
   std::vector<std::string> ids = to_strings(comm().concatenate(first_ids));
   ids.resize(std::min(count, kNamed));
   job_.warn(fmt::format("the kernel finds no features in {}, whose values are all 0: id {}{}",
                         counted(count, "sample"), join(ids), count > kNamed ? ", ..." : ""));
+  return true;
 }
 
 FeatureSpace Run::feature_space(Kernel kernel, const Dataset& data) {
-  summary_.line("kernel", kernel.text);
-  summary_.set("kernel", kernel.text);
   FeatureSpace space(job_, std::move(kernel), data.samples);
+  summary_.line("kernel", space.kernel().text);
+  summary_.set("kernel", space.kernel().text);
   warn_of_featureless(data, space.training());
   return space;
 }
 
 MappedSamples Run::map(const FeatureSpace& space, const Dataset& data) {
   MappedSamples mapped = space.map(job_, data.samples);
-  warn_of_featureless(data, mapped);
+  warned_of_batch_ = warned_of_batch_ || warn_of_featureless(data, mapped);
   return mapped;
 }
 
@@ -128,11 +174,12 @@ Summary Run::finish() {
   return summary_.build();
 }
 
-Summary Run::finish(ResultFile& file, const OutputOptions& output, const Kernel& kernel,
+Summary Run::finish(ResultFile& file, const OutputOptions& output, const std::string& kernel,
                     const std::string& data_fingerprint) {
   Summary summary = finish();
   file.edit([&](Hdf5File& hdf5) {
-    hdf5.set_attribute("/", "kernel", kernel.text);
+    hdf5.write("/skipped", {{"sample", std::ssize(skipped_ids_)}}, skipped_ids_);
+    hdf5.set_attribute("/", "kernel", kernel);
     hdf5.set_attribute("/", "summary", summary.json());
     hdf5.set_attribute("/", "command", output.command);
     hdf5.set_attribute("/", "version", std::string(version()));
@@ -144,8 +191,46 @@ Summary Run::finish(ResultFile& file, const OutputOptions& output, const Kernel&
   return summary;
 }
 
-Kernel chosen_kernel(const std::optional<std::string>& expression) {
-  return parse_kernel(expression.value_or(std::string(kDefaultGraphKernel)));
+Kernel chosen_kernel(Job& job, const std::optional<std::string>& expression, const Schema& schema) {
+  Kernel kernel = expression ? parse_kernel(*expression) : default_kernel(schema.contents);
+  for (const Part part : kParts) {
+    if (uses(kernel, part) && !schema.contents.has(part)) {
+      constexpr std::array kFlags{"--smiles-column", "--vector-columns", "--string-column"};
+      refuse(
+          "{} needs {}, and {} has none; name them in a table with {}, or use a kernel such as {}",
+          kernel.text, part_name(part), schema.name, kFlags[static_cast<int>(part)],
+          default_kernel(schema.contents).text);
+    }
+  }
+  for (const Part part : kParts) {
+    if (expression || uses(kernel, part) || !schema.contents.has(part)) continue;
+    job.warn(fmt::format("the default kernel does not look at the {}; combine kernels with -k",
+                         part_name(part)));
+  }
+  return kernel;
+}
+
+ReadRequest comparable_request(DataOptions options, const Kernel& kernel, const Contents& contents,
+                               const ReaderOptions& settings) {
+  ReadRequest request{.options = std::move(options), .needed = contents};
+  Contents& needed = *request.needed;
+  needed.graphs = uses(kernel, Part::graph);
+  needed.vectors = uses(kernel, Part::vector);
+  needed.strings = uses(kernel, Part::string);
+
+  ReaderOptions& reader = request.options.reader;
+  reader.vertex_labels = settings.vertex_labels;
+  reader.edge_labels = settings.edge_labels;
+  reader.atom_labels = settings.atom_labels;
+  if (needed.vectors && reader.vector_columns.empty())
+    reader.vector_columns = settings.vector_columns;
+  if (needed.strings && !reader.string_column) reader.string_column = settings.string_column;
+  for (const auto column : {&ReaderOptions::id_column, &ReaderOptions::smiles_column}) {
+    if (reader.*column || !(settings.*column)) continue;
+    reader.*column = settings.*column;
+    request.may_lack.insert(*(settings.*column));
+  }
+  return request;
 }
 
 }  // namespace gramtile

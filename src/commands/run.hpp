@@ -5,12 +5,25 @@
 
 #include "commands/summary_builder.hpp"
 #include "data/source.hpp"
+#include "data/targets.hpp"
 #include "gram/feature_space.hpp"
 #include "gramtile/commands/commands.hpp"
 #include "parallel/grid.hpp"
 #include "store/result_file.hpp"
 
 namespace gramtile {
+
+/// Totals over a data set, or over its batches.
+struct Tally {
+  Contents contents;
+  Index samples = 0;
+  Index vertices = 0;
+  Index edges = 0;
+  Skipped skipped;
+
+  /// Collective.
+  void add(const Communicator& comm, const Dataset& data);
+};
 
 /// The steps that commands share. Each one also adds its part to the summary. All are collective.
 class Run {
@@ -22,8 +35,14 @@ class Run {
   [[nodiscard]] const Communicator& comm() const { return job_.comm(); }
   SummaryBuilder& summary() { return summary_; }
 
+  /// Reads a whole data set, and describes it.
+  Dataset read(DataSource& source, std::string_view label = "data");
   /// Says what was read, under `label`.
-  void describe(std::string_view label, const Path& path, const Dataset& data);
+  void describe(std::string_view label, const Path& path, const Tally& tally,
+                std::vector<std::string> notes);
+  /// The targets of data that is not being learned from. One that was only guessed is dropped if it
+  /// cannot be read, and does not stop the job.
+  Targets incidental_targets(const DataSource& source, Dataset& data);
 
   /// Maps the training set, and warns of samples in which the kernel sees nothing.
   FeatureSpace feature_space(Kernel kernel, const Dataset& data);
@@ -37,19 +56,27 @@ class Run {
   /// Adds times and memory, and returns the summary.
   Summary finish();
   /// The same, after storing the summary in `file` and committing it.
-  Summary finish(ResultFile& file, const OutputOptions& output, const Kernel& kernel,
+  Summary finish(ResultFile& file, const OutputOptions& output, const std::string& kernel,
                  const std::string& data_fingerprint);
 
  private:
-  void warn_of_featureless(const Dataset& data, const MappedSamples& mapped);
+  bool warn_of_featureless(const Dataset& data, const MappedSamples& mapped);
 
   Job job_;
   std::optional<GridShape> shape_;
   std::optional<Index> block_;
   SummaryBuilder summary_;
+  std::vector<std::string> skipped_ids_;
+  bool warned_of_batch_ = false;
 };
 
-/// The kernel that an option names, or the default one.
-Kernel chosen_kernel(const std::optional<std::string>& expression);
+/// The kernel that an option names, or else the default one. Refuses one that the data cannot
+/// serve.
+Kernel chosen_kernel(Job& job, const std::optional<std::string>& expression, const Schema& schema);
+
+/// How to read data that is compared, by `kernel`, with a training set that has these `contents`
+/// and was read with these `settings`.
+ReadRequest comparable_request(DataOptions options, const Kernel& kernel, const Contents& contents,
+                               const ReaderOptions& settings);
 
 }  // namespace gramtile

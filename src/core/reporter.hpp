@@ -26,6 +26,8 @@ class Reporter {
 
     /// Another `fraction` of the step is done. Any thread may call this.
     void advance(double fraction) { done_ += fraction; }
+    /// This `fraction` is done in all.
+    void reach(double fraction) { done_ = fraction; }
 
    private:
     void report(bool finished);

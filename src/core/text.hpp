@@ -21,6 +21,8 @@ inline std::string_view trim(std::string_view text) {
 
 std::string lower_case(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// The words between runs of blanks.
+std::vector<std::string_view> split_at_blanks(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
 
 /// The finite number that all of `text` spells.

@@ -1,20 +1,47 @@
 #include "data/dataset.hpp"
 
-namespace gramtile {
+#include "parallel/fetch.hpp"
 
-Dataset select(const Communicator& comm, const Dataset& data, std::span<const Index> positions) {
+namespace gramtile {
+namespace {
+
+template <class B, class Visit>
+void zip_datasets(Dataset& a, B& b, const Visit& visit) {
+  zip_samples(a.samples, b.samples, visit);
+  visit(a.ids, b.ids);
+  visit(a.problems, b.problems);
+  for (std::size_t j = 0; j < b.targets.size(); ++j) visit(a.targets[j].cells, b.targets[j].cells);
+  for (std::size_t j = 0; j < b.columns.size(); ++j) visit(a.columns[j].cells, b.columns[j].cells);
+}
+
+}  // namespace
+
+void Dataset::fill_defaults(Index first_id) {
+  const Range mine = samples.partition.mine();
+  for (Index i = mine.begin + ids.size(); i < mine.end; ++i)
+    ids.add_row(std::to_string(first_id + i));
+  lines.resize(mine.size(), 0);
+  zip_datasets(*this, *this, [&](auto& rows, const auto& /*same*/) {
+    while (rows.size() < mine.size()) rows.end_row();
+  });
+}
+
+void Dataset::append(const Dataset& other) {
+  zip_datasets(*this, other, [](auto& rows, const auto& more) { rows.append(more); });
+  lines.insert(lines.end(), other.lines.begin(), other.lines.end());
+  labels.add(other.labels);
+  cleanup.loops += other.cleanup.loops;
+  cleanup.repeats += other.cleanup.repeats;
+  cleanup.conflicts += other.cleanup.conflicts;
+}
+
+Dataset select(const Communicator& comm, Dataset data, std::span<const Index> positions) {
   const Partition partition = Partition::even(comm, std::ssize(positions));
   const Fetch fetch(comm, data.samples.partition, slice(positions, partition.mine()));
-  Dataset selected{.samples = fetch_samples(fetch, data.samples, partition),
-                   .ids = fetch.ragged(data.ids),
-                   .lines = fetch.fixed(data.lines),
-                   .labels = data.labels,
-                   .notes = data.notes};
-  for (const Column& column : data.targets) {
-    selected.targets.push_back(
-        {column.name, column.source, column.task, fetch.ragged(column.cells)});
-  }
-  return selected;
+  zip_datasets(data, data, [&](auto& rows, const auto& /*same*/) { rows = fetch.ragged(rows); });
+  data.lines = fetch.fixed(data.lines);
+  data.samples.partition = partition;
+  return data;
 }
 
 std::vector<std::string> all_ids(const Communicator& comm, const Dataset& data) {

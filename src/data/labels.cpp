@@ -34,27 +34,35 @@ std::string canonical_value(std::string_view text) {
 Label LabelTable::intern(std::string_view text) {
   if (const auto whole = parse_integer(trim(text)); whole && *whole < kFirstHash) return *whole;
   std::string canonical = canonical_value(text);
+  if (canonical.empty()) return kNoLabel;
   const Label label = kFirstHash + static_cast<Label>(hash_text(canonical).low >> 2);
   texts_.try_emplace(label, std::move(canonical));
   return label;
 }
 
 std::string LabelTable::text(Label label) const {
+  if (label == kNoLabel) return "";
   const auto known = texts_.find(label);
   return known == texts_.end() ? std::to_string(label) : known->second;
 }
 
 bool LabelTable::less(Label a, Label b) const {
+  if (a == kNoLabel || b == kNoLabel) return a != kNoLabel;  // any label is better than none
   if (a < kFirstHash && b < kFirstHash) return a < b;
   const std::string first = text(a);
   const std::string second = text(b);
   return std::ranges::lexicographical_compare(split(first, ','), split(second, ','), value_less);
 }
 
+std::vector<std::string> LabelTable::texts() const {
+  std::vector<std::string> all;
+  all.reserve(texts_.size());
+  for (const auto& [label, text] : texts_) all.push_back(text);
+  return all;
+}
+
 void LabelTable::merge(const Communicator& comm) {
-  Texts mine;
-  for (const auto& [label, text] : texts_) mine.add_row(text);
-  const Texts all = comm.concatenate(mine);
+  const Texts all = comm.concatenate(to_texts(texts()));
   for (Index i = 0; i < all.size(); ++i) intern(text_at(all, i));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <string>
 #include <string_view>
@@ -13,8 +14,8 @@ namespace gramtile {
 /// stands for itself, and anything else for a hash of its canonical text.
 using Label = std::int64_t;
 
-/// What all vertices or edges have where the data has no labels.
-inline constexpr Label kNoLabel = 0;
+/// What a vertex or an edge has where the data gives it no label, or an empty one.
+inline constexpr Label kNoLabel = std::numeric_limits<Label>::min();
 
 /// The one spelling of a value: `01`, `1.0` and ` 1` all give `1`, and other text is trimmed.
 std::string canonical_value(std::string_view text);
@@ -28,6 +29,10 @@ class LabelTable {
   /// Numbers by value and before any text; rows of several values by their first difference.
   [[nodiscard]] bool less(Label a, Label b) const;
 
+  /// The texts of the labels that are hashes.
+  [[nodiscard]] std::vector<std::string> texts() const;
+
+  void add(const LabelTable& other) { texts_.insert(other.texts_.begin(), other.texts_.end()); }
   /// Teaches every rank the labels of all. Collective.
   void merge(const Communicator& comm);
 

@@ -53,7 +53,6 @@ class MoleculeBuilder {
     EdgeCleanup unused;
     data.samples.graphs.labels.add_row(atoms_);
     add_simple_edges(bonds_, data.labels, data.samples.graphs.edges, unused);
-    data.samples.graphs.attributes.end_row();
     data.targets[0].cells.add_row(fmt::format("{:.4f}", target_));
   }
 
@@ -123,12 +122,12 @@ class MoleculeBuilder {
 Dataset made_up_molecules(const Communicator& comm, Index count, std::uint64_t seed) {
   Dataset data;
   data.samples.partition = Partition::even(comm, count);
+  data.samples.contents.graphs = true;
   data.targets.push_back({.name = "graph_attributes", .task = Task::regression});
   for (const Index i : indices(data.samples.partition.mine())) {
     MoleculeBuilder(Random(seed, i)).add_to(data);
-    data.ids.add_row(std::to_string(i + 1));
-    data.lines.push_back(i + 1);
   }
+  data.fill_defaults();
   return data;
 }
 

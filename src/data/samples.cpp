@@ -18,26 +18,31 @@ std::vector<Label> union_over_ranks(const Communicator& comm, std::set<Label> la
 
 }  // namespace
 
-Samples fetch_samples(const Fetch& fetch, const Samples& samples, Partition partition) {
-  const Graphs& graphs = samples.graphs;
-  return {
-      std::move(partition),
-      {fetch.ragged(graphs.labels), fetch.ragged(graphs.edges), fetch.ragged(graphs.attributes)},
-      samples.attribute_count};
+std::string part_name(Part part) {
+  if (part == Part::graph) return "graphs";
+  return part == Part::vector ? "vectors" : "strings";
 }
 
-std::string fingerprint(const Communicator& comm, const Samples& samples) {
+void Fingerprint::add(const Communicator& comm, const Samples& samples) {
   Key mine;
   for (Index i = 0; i < samples.local_size(); ++i) {
-    const Graph graph = samples.graphs[i];
-    const std::array parts{hash_words(samples.partition.mine().begin + i),
-                           hash_values(graph.labels), hash_values(graph.edges),
-                           hash_values(graph.attributes)};
-    mine += hash_bytes(parts.data(), sizeof(parts));
+    Key chained = hash_words(count_ + samples.partition.mine().begin + i);
+    zip_samples(samples, samples, [&](const auto& rows, const auto& /*same*/) {
+      const Key part = hash_values(rows[i]);
+      chained = hash_words(chained.low, chained.high, part.low, part.high);
+    });
+    mine += chained;
   }
-  Key all;
-  for (const Key& share : comm.all_gather(mine)) all += share;
-  return fmt::format("{:016x}{:016x}", all.high, all.low);
+  for (const Key& share : comm.all_gather(mine)) sum_ += share;
+  count_ += samples.size();
+}
+
+std::string Fingerprint::text() const { return fmt::format("{:016x}{:016x}", sum_.high, sum_.low); }
+
+std::string fingerprint(const Communicator& comm, const Samples& samples) {
+  Fingerprint whole;
+  whole.add(comm, samples);
+  return whole.text();
 }
 
 std::vector<Label> distinct_vertex_labels(const Communicator& comm, const Samples& samples) {

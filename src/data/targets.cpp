@@ -1,5 +1,6 @@
 #include "data/targets.hpp"
 
+#include <cctype>
 #include <cmath>
 #include <map>
 #include <set>
@@ -14,12 +15,27 @@ constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
 [[noreturn]] void refuse_cell(const Dataset& data, const Column& column, Index row,
                               std::string_view remedy) {
-  refuse("{}, line {}: the target {} is {}, which is not a number; {}", column.source,
-         data.lines[row], quote(column.name), quote(text_at(column.cells, row)), remedy);
+  const std::string place = data.lines[row] > 0 ? fmt::format("line {}", data.lines[row])
+                                                : "sample " + quote(text_at(data.ids, row));
+  refuse("{}, {}: the target {} is {}, which is not a number; {}", column.source, place,
+         quote(column.name), quote(text_at(column.cells, row)), remedy);
 }
 
-/// The task that a column's cells suggest. Collective.
-Task suggested_task(const Communicator& comm, const Dataset& data, const Column& column) {
+/// A number as people decorate it: `12%`, `$5`, `<0.1`, `3.5 nM`. A column of these is not classes.
+bool is_decorated_number(std::string_view cell) {
+  const std::size_t first = cell.find_first_of("0123456789");
+  if (first == std::string_view::npos) return false;
+  const auto is_letter = [](char c) { return std::isalpha(static_cast<unsigned char>(c)) != 0; };
+  const std::string_view number = cell.substr(0, cell.find_last_of(' '));
+  return first < number.size() ? std::ranges::none_of(number, is_letter)
+                               : std::ranges::none_of(cell, is_letter);
+}
+
+/// What a column's cells look like. `two_values` can serve either task, and `nothing` has fewer.
+enum class Suggestion { numbers, classes, two_values, nothing };
+
+/// Collective.
+Suggestion suggested_task(const Communicator& comm, const Dataset& data, const Column& column) {
   std::optional<Index> first_word;
   Index numbers_less_words = 0;
   std::set<double> first_values;  // three are enough to rule out "exactly two"
@@ -27,7 +43,8 @@ Task suggested_task(const Communicator& comm, const Dataset& data, const Column&
     const std::string_view cell = text_at(column.cells, row);
     if (is_missing(cell)) continue;
     const std::optional<double> number = parse_number(cell);
-    numbers_less_words += number ? 1 : -1;
+    const bool decorated = column.task == Task::automatic && !number && is_decorated_number(cell);
+    numbers_less_words += number || decorated ? 1 : -1;
     if (!number && !first_word) first_word = row;
     if (number && first_values.size() < 3) first_values.insert(*number);
   }
@@ -35,30 +52,36 @@ Task suggested_task(const Communicator& comm, const Dataset& data, const Column&
   comm.together([&] {
     if (!mostly_numbers || !first_word) return;
     refuse_cell(data, column, *first_word,
-                "most of the column is, so correct or empty that cell, or pass --task "
+                "the column looks like numbers, so correct or empty that cell, or pass --task "
                 "classification");
   });
-  if (column.task != Task::automatic) return column.task;
-  if (comm.any(first_word.has_value())) return Task::classification;
+  if (column.task == Task::regression) return Suggestion::numbers;
+  if (column.task == Task::classification || comm.any(first_word.has_value()))
+    return Suggestion::classes;
 
   const auto seen = comm.concatenate(std::vector(first_values.begin(), first_values.end()));
   const std::set<double> values(seen.begin(), seen.end());
   const bool whole = std::ranges::all_of(values, [](double v) { return v == std::floor(v); });
-  return values.size() == 2 && whole ? Task::classification : Task::regression;
+  if (!whole || values.size() > 2) return Suggestion::numbers;
+  return values.size() == 2 ? Suggestion::two_values : Suggestion::nothing;
 }
 
 Task common_task(const Communicator& comm, const Dataset& data) {
-  Task task = Task::automatic;
+  const Column* regression = nullptr;
+  const Column* words = nullptr;
+  bool any_classes = false;
   for (const Column& column : data.targets) {
-    const Task suggested = suggested_task(comm, data, column);
-    if (task != Task::automatic && suggested != task) {
-      refuse("the target {} suggests {}, but {} suggests {}; choose with --task, or fit them apart",
-             quote(data.targets[0].name), task_name(task), quote(column.name),
-             task_name(suggested));
-    }
-    task = suggested;
+    const Suggestion suggested = suggested_task(comm, data, column);
+    if (suggested == Suggestion::numbers) regression = &column;
+    if (suggested == Suggestion::classes) words = &column;
+    any_classes =
+        any_classes || suggested == Suggestion::classes || suggested == Suggestion::two_values;
   }
-  return task == Task::automatic ? Task::regression : task;
+  if (regression != nullptr && words != nullptr) {
+    refuse("the target {} is numbers, but {} is classes; choose with --task, or fit them apart",
+           quote(regression->name), quote(words->name));
+  }
+  return regression == nullptr && any_classes ? Task::classification : Task::regression;
 }
 
 std::vector<std::string> sorted_classes(const Communicator& comm, const Dataset& data) {

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "core/text.hpp"
+#include "data/readers/rows.hpp"
 
 namespace gramtile {
 namespace {
@@ -20,6 +21,20 @@ void write_rows(const Communicator& comm, const Dataset& data, const Path& path,
     file.write(start, text);
     file.sync();
   });
+}
+
+std::string target_row(const Dataset& data, Task task, Index sample) {
+  std::vector<std::string> cells;
+  for (const Column& column : data.targets) {
+    if (column.task != task) continue;
+    const std::string cell(text_at(column.cells, sample));
+    if (cell.empty()) {
+      cells.emplace_back("NaN");
+    } else {
+      cells.push_back(row_label(cell) == cell ? cell : '"' + cell + '"');
+    }
+  }
+  return join(cells) + '\n';
 }
 
 }  // namespace
@@ -38,9 +53,17 @@ void write_tu(const Communicator& comm, const Dataset& data, const Path& folder,
     const std::string row = fmt::format("{}\n", first_graph + i);
     for (Index v = 0; v < graphs[i].vertex_count(); ++v) text += row;
   });
-  write("node_labels", [&](std::string& text, Index i) {
-    for (const Label label : graphs.labels[i]) text += data.labels.text(label) + '\n';
-  });
+  // In quotes where the reader would otherwise take it for a row of values, or skip it.
+  const auto row_of = [&](Label label) {
+    const std::string text = data.labels.text(label);
+    const bool plain = !text.empty() && row_label(text) == text;
+    return (plain ? text : '"' + text + '"') + '\n';
+  };
+  if (distinct_vertex_labels(comm, data.samples) != std::vector{kNoLabel}) {
+    write("node_labels", [&](std::string& text, Index i) {
+      for (const Label label : graphs.labels[i]) text += row_of(label);
+    });
+  }
   write("A", [&](std::string& text, Index i) {
     const Index base = first_vertex + graphs.labels.offsets[i];
     for (const Edge& edge : graphs.edges[i]) {
@@ -48,27 +71,23 @@ void write_tu(const Communicator& comm, const Dataset& data, const Path& folder,
                      base + edge.to);
     }
   });
-  write("edge_labels", [&](std::string& text, Index i) {
-    for (const Edge& edge : graphs.edges[i]) {
-      fmt::format_to(std::back_inserter(text), "{0}\n{0}\n", data.labels.text(edge.label));
-    }
-  });
-  if (const Index width = data.samples.attribute_count; width > 0) {
+  if (distinct_edge_labels(comm, data.samples) != std::vector{kNoLabel}) {
+    write("edge_labels", [&](std::string& text, Index i) {
+      for (const Edge& edge : graphs.edges[i]) text += row_of(edge.label) + row_of(edge.label);
+    });
+  }
+  if (const Index width = data.samples.contents.attribute_count; width > 0) {
     write("node_attributes", [&](std::string& text, Index i) {
       for (auto rest = graphs.attributes[i]; !rest.empty(); rest = rest.subspan(width)) {
         text += fmt::format("{}\n", fmt::join(rest.first(width), ", "));
       }
     });
   }
-  if (data.targets.empty()) return;
-  const bool classes = data.targets[0].task == Task::classification;
-  write(classes ? "graph_labels" : "graph_attributes", [&](std::string& text, Index i) {
-    std::vector<std::string> cells;
-    for (const Column& column : data.targets) {
-      cells.emplace_back(column.cells[i].empty() ? "NaN" : text_at(column.cells, i));
-    }
-    text += join(cells) + '\n';
-  });
+  for (const Task task : {Task::classification, Task::regression}) {
+    if (std::ranges::count(data.targets, task, &Column::task) == 0) continue;
+    write(task == Task::classification ? "graph_labels" : "graph_attributes",
+          [&](std::string& text, Index i) { text += target_row(data, task, i); });
+  }
 }
 
 }  // namespace gramtile

@@ -39,7 +39,7 @@ ColumnIndex::ColumnIndex(const Features& columns, Index feature_count)
     place.size = 0;
   }
 
-  if (largest_count <= std::numeric_limits<std::uint16_t>::max()) {
+  if (columns.whole_counts && largest_count <= std::numeric_limits<std::uint16_t>::max()) {
     storage_ = store<std::uint16_t>(columns.rows, slots, posting_count);
   } else {
     storage_ = store<double>(columns.rows, slots, posting_count);

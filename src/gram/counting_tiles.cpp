@@ -231,7 +231,7 @@ void fill_in_narrowest(const Features& rows, Index first_row, const ColumnIndex&
     if (bound < 0x1p16 - 0.5) return fill_as(std::uint16_t{});
     if (bound < 0x1p31 - 0.5) return fill_as(std::int32_t{});
   }
-  return bound < 0x1p52 ? fill_as(double{}) : fill_as(WideSum{});
+  return bound < 0x1p52 || !rows.whole_counts ? fill_as(double{}) : fill_as(WideSum{});
 }
 
 void fill_tile(const Features& rows, Index first_row, const ColumnIndex& columns,

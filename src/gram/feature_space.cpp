@@ -1,6 +1,7 @@
 #include "gram/feature_space.hpp"
 
 #include "core/errors.hpp"
+#include "gram/median.hpp"
 
 namespace gramtile {
 namespace {
@@ -23,7 +24,6 @@ MappedSamples map_samples(Job& job, const Kernel& kernel, const Samples& samples
   const auto phase = job.phase(Phase::features);
   MappedSamples mapped{.partition = samples.partition};
   map_bases(job.comm(), kernel, samples, number, mapped.features);
-  job.comm().together([&] { mapped.diagonal = kernel_diagonal(kernel, mapped.features); });
   return mapped;
 }
 
@@ -32,7 +32,8 @@ void require_in_range(const Kernel& kernel, std::span<const double> diagonal) {
   for (const double self : diagonal) {
     if (self == 0 || (self >= 1e-290 && self <= 1e290)) continue;
     refuse(
-        "{} reaches {:g}, which is too {} for double precision; change its numbers, or "
+        "{} reaches {:g}, which is too {} for double precision; change its numbers, scale the "
+        "data, or "
         "normalize its parts",
         kernel.text, self, self < 1 ? "small" : "large");
   }
@@ -69,6 +70,12 @@ FeatureSpace::FeatureSpace(Job& job, Kernel kernel, const Samples& training)
   training_ = map_samples(job, kernel_, training, [&](const std::string& base, auto keys) {
     return vocabularies_[base].learn(job.comm(), keys);
   });
+  {
+    const auto phase = job.phase(Phase::features);
+    kernel_ = parse_kernel(kernel_.text,
+                           [&](const Kernel& part) { return median_distance(job, *this, part); });
+  }
+  add_diagonal(job, training_);
   // An entry is held as it is sent, as it arrives, and twice more while it is indexed.
   constexpr double kBytesForEachEntry = 4 * sizeof(FeatureCount);
   for (const auto& [base, features] : training_.features) {
@@ -78,9 +85,17 @@ FeatureSpace::FeatureSpace(Job& job, Kernel kernel, const Samples& training)
 }
 
 MappedSamples FeatureSpace::map(Job& job, const Samples& samples) const {
-  return map_samples(job, kernel_, samples, [&](const std::string& base, auto keys) {
-    return vocabularies_.at(base).look_up(job.comm(), keys);
-  });
+  MappedSamples mapped =
+      map_samples(job, kernel_, samples, [&](const std::string& base, auto keys) {
+        return vocabularies_.at(base).look_up(job.comm(), keys);
+      });
+  add_diagonal(job, mapped);
+  return mapped;
+}
+
+void FeatureSpace::add_diagonal(Job& job, MappedSamples& mapped) const {
+  const auto phase = job.phase(Phase::features);
+  job.comm().together([&] { mapped.diagonal = kernel_diagonal(kernel_, mapped.features); });
 }
 
 }  // namespace gramtile

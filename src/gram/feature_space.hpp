@@ -28,7 +28,7 @@ struct MappedSamples {
 /// A kernel together with its training set, whose samples are the columns of every matrix.
 class FeatureSpace {
  public:
-  /// Collective.
+  /// Fixes the parameters that come from the data. Collective.
   FeatureSpace(Job& job, Kernel kernel, const Samples& training);
 
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
@@ -43,6 +43,8 @@ class FeatureSpace {
   MappedSamples map(Job& job, const Samples& samples) const;
 
  private:
+  void add_diagonal(Job& job, MappedSamples& mapped) const;
+
   Kernel kernel_;
   std::map<std::string, Vocabulary> vocabularies_;
   MappedSamples training_;

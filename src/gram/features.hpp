@@ -15,7 +15,7 @@ __extension__ using WideSum = unsigned __int128;
 
 struct FeatureCount {
   Index feature;
-  double count;  ///< A whole number.
+  double count;
 };
 
 /// What one counting kernel sees of some samples.
@@ -24,6 +24,7 @@ struct Features {
   Ragged<FeatureCount> rows;
   /// Each sample's own k(x,x), to which all of its features contribute.
   Buffer<double> diagonal;
+  bool whole_counts = true;
 };
 
 /// Gives each key its number, or a negative one if it has none. Collective.
@@ -33,7 +34,7 @@ using Numbering = std::function<Buffer<Index>(std::span<const Key>)>;
 Features count_features(const Communicator& comm, const Kernel::Counting& kernel,
                         const Samples& samples, const Numbering& numbering);
 
-/// k(x,x), rounded once.
+/// k(x,x) of whole counts, rounded once.
 double self_similarity(std::span<const FeatureCount> row, Overlap overlap);
 
 }  // namespace gramtile

@@ -2,6 +2,7 @@
 
 #include "core/scratch.hpp"
 #include "core/threads.hpp"
+#include "parallel/fetch.hpp"
 
 namespace gramtile {
 

@@ -1,6 +1,7 @@
 #include "gram/panels.hpp"
 
 #include "gram/sources.hpp"
+#include "parallel/fetch.hpp"
 
 namespace gramtile {
 namespace {
@@ -10,15 +11,17 @@ FeatureSet fetch_features(const Communicator& comm, const MappedSamples& samples
   const Fetch fetch(comm, samples.partition, wanted);
   FeatureSet fetched;
   for (const auto& [base, features] : samples.features) {
-    fetched[base] = {fetch.ragged(features.rows), fetch.fixed(features.diagonal)};
+    fetched[base] = {fetch.ragged(features.rows), fetch.fixed(features.diagonal),
+                     features.whole_counts};
   }
   return fetched;
 }
 
 }  // namespace
 
-ColumnPanel::ColumnPanel(Job& job, const FeatureSpace& space, std::span<const Index> columns)
-    : kernel_(space.kernel()) {
+ColumnPanel::ColumnPanel(Job& job, const FeatureSpace& space, std::span<const Index> columns,
+                         const Kernel& kernel)
+    : kernel_(kernel) {
   const auto phase = job.phase(Phase::tiles);
   diagonals_ = fetch_features(job.comm(), space.training(), columns);
   job.comm().together([&] {

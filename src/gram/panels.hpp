@@ -16,7 +16,11 @@ namespace gramtile {
 class ColumnPanel {
  public:
   /// `space` must outlive the panel. Collective.
-  ColumnPanel(Job& job, const FeatureSpace& space, std::span<const Index> columns);
+  ColumnPanel(Job& job, const FeatureSpace& space, std::span<const Index> columns)
+      : ColumnPanel(job, space, columns, space.kernel()) {}
+  /// For one part of the space's kernel.
+  ColumnPanel(Job& job, const FeatureSpace& space, std::span<const Index> columns,
+              const Kernel& kernel);
 
   /// Brings these `rows` of `samples` to this rank. The source may outlive the panel. Collective.
   std::unique_ptr<TileSource> tiles(Job& job, const MappedSamples& samples,

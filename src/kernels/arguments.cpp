@@ -2,21 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "core/text.hpp"
 
 namespace gramtile {
 
 Arguments::Arguments(std::string_view expression, const Syntax& call,
-                     std::span<const Parameter> parameters)
-    : expression_(expression) {
+                     std::span<const Parameter> parameters, std::function<double()> median)
+    : expression_(expression), median_(std::move(median)) {
   std::vector<std::string> names;
   for (const Parameter& parameter : parameters) {
     names.push_back(parameter.name);
     settings_.push_back({parameter.name, parameter.default_value, call.position, call.position});
   }
-  std::set<std::string> given;
   for (const Setting& written : call.settings) {
     if (std::ranges::find(names, written.name) == names.end()) {
       const std::string hint =
@@ -26,7 +23,7 @@ Arguments::Arguments(std::string_view expression, const Syntax& call,
           expression, written.name_position,
           fmt::format("{} has no parameter {}; {}", call.name, quote(written.name), hint));
     }
-    if (!given.insert(written.name).second) {
+    if (!given_.insert(written.name).second) {
       refuse_expression(expression, written.name_position, written.name + " is given twice");
     }
     setting(written.name) = written;
@@ -61,10 +58,38 @@ bool Arguments::flag(std::string_view name) {
   return value == "true";
 }
 
+double Arguments::positive(std::string_view name) {
+  Setting& given = setting(name);
+  const double value = parse_number(given.value).value_or(0);
+  if (value < 1e-150 || value > 1e150) refuse_value(given, "a number from 1e-150 to 1e150");
+  given.value = fmt::format("{}", value);
+  return value;
+}
+
+double Arguments::width(std::string_view name) {
+  Setting& given = setting(name);
+  if (given.value == "median") {
+    if (!median_) return 1;
+    given.value = fmt::format("{}", median_());
+  }
+  return positive(name);
+}
+
+bool Arguments::replaces(std::string_view name, std::string_view usual) {
+  if (!given_.contains(name)) return false;
+  if (given_.contains(usual)) {
+    refuse_expression(expression_, setting(name).name_position,
+                      fmt::format("give {} or {}, not both", usual, name));
+  }
+  setting(usual).value.clear();
+  return true;
+}
+
 std::vector<std::string> Arguments::spelled_out() const {
   std::vector<std::string> parts;
-  parts.reserve(settings_.size());
-  for (const Setting& given : settings_) parts.push_back(given.name + "=" + given.value);
+  for (const Setting& given : settings_) {
+    if (!given.value.empty()) parts.push_back(given.name + "=" + given.value);
+  }
   return parts;
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "core/key.hpp"
-#include "data/graph.hpp"
+#include "data/samples.hpp"
 
 namespace gramtile {
 
@@ -14,13 +14,20 @@ class FeatureSink {
   virtual ~FeatureSink() = default;
   /// Counts each of `keys` once more.
   virtual void add(std::span<const Key> keys) = 0;
+  /// Adds weights[i], which is not zero, to keys[i].
+  virtual void add(std::span<const Key> keys, std::span<const double> weights) = 0;
 };
 
 /// Maps a sample to counts φ(x). Several threads call it at once.
 class FeatureMap {
  public:
   virtual ~FeatureMap() = default;
-  virtual void count(const Graph& graph, FeatureSink& sink) const = 0;
+  virtual void count(const Sample& sample, FeatureSink& sink) const = 0;
+
+  /// The part of a sample that it looks at.
+  [[nodiscard]] virtual Part part() const { return Part::graph; }
+  /// False if its counts are real numbers, which are then summed in double precision.
+  [[nodiscard]] virtual bool whole_counts() const { return true; }
 };
 
 /// What one feature adds to a counting kernel, given its counts in the two samples.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -34,8 +35,17 @@ struct Kernel {
 void combine(Kernel::Combination combination, std::span<double> values,
              std::span<const double> other);
 
-inline constexpr std::string_view kDefaultGraphKernel = "wl_oa(h=3)";
+/// The median distance between training samples in a kernel's feature space.
+using MedianDistance = std::function<double(const Kernel&)>;
 
-Kernel parse_kernel(std::string_view expression);
+/// With `median`, parameters that come from the data become their numbers. Without it they stay as
+/// they are, and the kernel cannot give values yet.
+Kernel parse_kernel(std::string_view expression, const MedianDistance& median = {});
+
+/// For graphs if there are any, else for vectors, else for strings.
+Kernel default_kernel(const Contents& contents);
+
+/// Whether any base kernel in it looks at this part of a sample.
+bool uses(const Kernel& kernel, Part part);
 
 }  // namespace gramtile

@@ -28,7 +28,10 @@ KernelEntry vertex_histogram_entry();
 KernelEntry edge_histogram_entry();
 KernelEntry wl_entry();
 KernelEntry wl_oa_entry();
+KernelEntry spectrum_entry();
+KernelEntry linear_entry();
 KernelEntry normalize_entry();
 KernelEntry tanimoto_entry();
+KernelEntry gaussian_entry();
 
 }  // namespace gramtile

@@ -4,8 +4,10 @@
 
 namespace gramtile {
 
-/// A function of K(x,y), K(x,x) and K(y,y). It gives the same bits with x and y swapped, and on
-/// every instruction set.
+/// A squared distance below this share of K(x,x) + K(y,y) is rounding noise, and counts as 0.
+inline constexpr double kDistanceFloor = 1e-12;
+
+/// A function of K(x,y), K(x,x) and K(y,y). It gives the same bits with x and y swapped.
 class Transform {
  public:
   virtual ~Transform() = default;

@@ -89,7 +89,7 @@ void Scorer::add(const Targets& targets, const Table& outputs) {
     const Index output = first_output(target);
     for (Index i = 0; i < outputs.rows(); ++i) {
       const double value = targets.values(i, column);
-      if (std::isnan(value)) continue;
+      if (std::isnan(value) || std::isnan(outputs(i, output))) continue;
       seen.outputs.push_back(outputs(i, output));
       if (model_.kind == Model::Kind::regression) {
         seen.values.push_back(value);

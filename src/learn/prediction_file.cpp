@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "core/text.hpp"
 
 namespace gramtile {
@@ -22,7 +24,9 @@ std::vector<std::string> chosen_classes(const Model& model, const Table& outputs
   std::vector<std::string> chosen;
   for (Index i = 0; i < outputs.rows(); ++i) {
     for (Index target = 0; target < std::ssize(model.target_names); ++target) {
-      chosen.push_back(model.classes[model.choose_class(outputs.row(i), target)]);
+      chosen.push_back(std::isnan(outputs(i, 0))
+                           ? ""
+                           : model.classes[model.choose_class(outputs.row(i), target)]);
     }
   }
   return chosen;
@@ -30,7 +34,8 @@ std::vector<std::string> chosen_classes(const Model& model, const Table& outputs
 
 }  // namespace
 
-void start_predictions(Hdf5File& file, const Model& model) {
+void start_predictions(Hdf5File& file, const Model& model, std::span<const std::string> kept) {
+  if (!kept.empty()) file.write("/kept_names", {{"column", std::ssize(kept)}}, kept);
   file.write("/output_names", {{"output", std::ssize(model.outputs)}}, model.output_names());
   if (model.kind == Model::Kind::projection) return;
   file.write("/target_names", {{"target", std::ssize(model.target_names)}}, model.target_names);
@@ -42,6 +47,11 @@ void append_predictions(Hdf5File& file, const Model& model, const Predictions& b
   const Axis sample{"sample", batch.outputs.rows()};
   const Axes axes{sample, {"output", batch.outputs.columns()}};
   file.append("/ids", {sample}, batch.ids);
+  std::vector<std::string> kept;
+  for (Index i = 0; i < sample.size; ++i) {
+    for (const std::vector<std::string>& column : batch.kept) kept.push_back(column[i]);
+  }
+  if (!kept.empty()) file.append("/kept", {sample, {"column", std::ssize(batch.kept)}}, kept);
   if (model.kind == Model::Kind::classification) {
     file.append("/class", {sample, {"target", std::ssize(model.target_names)}},
                 chosen_classes(model, batch.outputs));
@@ -52,7 +62,7 @@ void append_predictions(Hdf5File& file, const Model& model, const Predictions& b
   }
 }
 
-std::string csv_header(const Model& model) {
+std::string csv_header(const Model& model, std::span<const std::string> kept) {
   const bool classes = model.kind == Model::Kind::classification;
   std::string header = "id";
   if (classes) {
@@ -61,6 +71,7 @@ std::string csv_header(const Model& model) {
   for (const Output& output : model.outputs) {
     header += "," + csv_cell(classes ? output.name + "_decision" : output.name);
   }
+  for (const std::string& name : kept) header += "," + csv_cell(name);
   return header + "\n";
 }
 
@@ -73,7 +84,9 @@ std::string csv_rows(const Model& model, const Predictions& batch) {
     text += csv_cell(batch.ids[i]);
     for (const std::string& name : slice(chosen, {i * width, (i + 1) * width}))
       text += "," + csv_cell(name);
-    for (const double value : batch.outputs.row(i)) text += fmt::format(",{}", value);
+    for (const double value : batch.outputs.row(i))
+      text += std::isnan(value) ? "," : fmt::format(",{}", value);
+    for (const std::vector<std::string>& column : batch.kept) text += "," + csv_cell(column[i]);
     text += '\n';
   }
   return text;

@@ -11,14 +11,15 @@ namespace gramtile {
 
 struct Predictions {
   std::vector<std::string> ids;
-  Table outputs;
+  Table outputs;                               ///< NaN in the rows of invalid samples.
+  std::vector<std::vector<std::string>> kept;  ///< Column by column.
 };
 
 /// Writes the names of the columns that `append_predictions` fills.
-void start_predictions(Hdf5File& file, const Model& model);
+void start_predictions(Hdf5File& file, const Model& model, std::span<const std::string> kept);
 void append_predictions(Hdf5File& file, const Model& model, const Predictions& batch);
 
-std::string csv_header(const Model& model);
+std::string csv_header(const Model& model, std::span<const std::string> kept);
 std::string csv_rows(const Model& model, const Predictions& batch);
 
 }  // namespace gramtile

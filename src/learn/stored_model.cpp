@@ -95,6 +95,7 @@ void write_model(ResultFile& file, const Model& model, const Dataset& training,
 
 StoredModel read_model(const Communicator& comm, const Path& path) {
   std::optional<Hdf5File> file;
+  std::optional<StoredSamples> training;
   StoredModel stored;
   comm.together([&] {
     if (is_directory(path))
@@ -106,9 +107,9 @@ StoredModel read_model(const Communicator& comm, const Path& path) {
     }
     stored.model = read_outputs(*file, kind);
     stored.kernel = parse_kernel(file->text_attribute("/", "kernel"));
-    stored.reader = read_reader_options(*file, "/training");
+    stored.reader = training.emplace(*file, "/training").reader_options();
   });
-  stored.training = read_samples(comm, *file, "/training");
+  stored.training = training->read(comm, {0, training->size()});
   comm.together([&] {
     const std::vector<Index> shape = file->shape("/dual_coef", 2);
     const Range mine = stored.training.partition.mine();

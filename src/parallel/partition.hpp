@@ -17,6 +17,10 @@ class Partition {
   static Partition even(const Communicator& comm, Index size);
   /// Shares of about equal weight. Every rank gives all the weights.
   static Partition balanced(const Communicator& comm, std::span<const Index> weights);
+  /// The items of each sample in `samples`, where sample i has those from offsets[i].
+  static Partition of_items(const Partition& samples, std::span<const Index> offsets) {
+    return {pick(offsets, samples.starts_), samples.rank_};
+  }
   /// The shares that the ranks hold now. Collective.
   static Partition as_held(const Communicator& comm, Index local_size);
 

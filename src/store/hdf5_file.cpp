@@ -1,7 +1,5 @@
 #include "store/hdf5_file.hpp"
 
-#include <functional>
-
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "parallel/raw_handle.hpp"
@@ -100,6 +98,14 @@ Hdf5File::Hdf5File(Path path, const Communicator& comm) : path_(std::move(path))
   const std::string prefix = path_.string().find(':') == std::string::npos ? "" : "ufs:";
   const hid_t id = H5Fopen((prefix + path_.string()).c_str(), H5F_ACC_RDWR, access);
   comm.together([&] { id_ = check(id, ""); });
+}
+
+Hdf5File::Hdf5File(Path name, std::string image) : path_(std::move(name)), reading_(true) {
+  const Hdf5Handle access = file_access();
+  H5Pset_fapl_core(access, image.size(), false);
+  H5Pset_file_image(access, image.data(), image.size());
+  // HDF5 wants a name that no file has.
+  id_ = check(H5Fopen((path_ / "unpacked").c_str(), H5F_ACC_RDONLY, access), "");
 }
 
 Hdf5File::~Hdf5File() {
@@ -278,13 +284,22 @@ std::vector<Index> Hdf5File::shape(const std::string& name, Index axes) const {
   return sizes;
 }
 
+bool Hdf5File::is_text(const std::string& name) const {
+  return H5Tget_class(Hdf5Handle(H5Dget_type(open_array(name)))) == H5T_STRING;
+}
+
 Index Hdf5File::byte_offset(const std::string& name) const {
   return static_cast<Index>(H5Dget_offset(open_array(name)));
 }
 
 Index Hdf5File::row_size(const std::string& name) const {
   const std::vector<Index> sizes = shape(name);
-  return std::reduce(sizes.begin() + 1, sizes.end(), Index{1}, std::multiplies());
+  Index size = 1;
+  for (std::size_t axis = 1; axis < sizes.size(); ++axis) {
+    if (!__builtin_mul_overflow(size, sizes[axis], &size)) continue;
+    refuse("the rows of {} in {} are too long to hold", name, path_.string());
+  }
+  return size;
 }
 
 Range Hdf5File::rows_to_read(const std::string& name, std::optional<Range> rows) const {
@@ -296,21 +311,36 @@ Range Hdf5File::rows_to_read(const std::string& name, std::optional<Range> rows)
   refuse("{} is damaged: {} lacks rows that it should have", path_.string(), name);
 }
 
-void Hdf5File::read_rows(const std::string& name, Range rows, Element type, void* values) const {
+void Hdf5File::read_numbers(const std::string& name, Range rows, Element type, void* values) const {
+  read_rows(name, rows, hdf5_type(type), values);
+}
+
+void Hdf5File::read_rows(const std::string& name, Range rows, hid_t type, void* values) const {
   if (rows.empty() || row_size(name) == 0) return;
   const Hdf5Handle array = open_array(name);
   const RowSelection selection(array, rows);
-  check(H5Dread(array, hdf5_type(type), selection.memory, selection.file, H5P_DEFAULT, values),
-        name);
+  check(H5Dread(array, type, selection.memory, selection.file, H5P_DEFAULT, values), name);
 }
 
 std::vector<std::string> Hdf5File::read_text(const std::string& name,
                                              std::optional<Range> rows) const {
   const Range wanted = rows_to_read(name, rows);
-  std::vector<char*> texts(wanted.size() * row_size(name));
-  read_rows(name, wanted, Element::text, texts.data());
-  std::vector<std::string> strings(texts.size());
-  std::ranges::transform(texts, strings.begin(), take_text);
+  if (!is_text(name)) refuse("{} in {} is not text", name, path_.string());
+  std::vector<std::string> strings(wanted.size() * row_size(name));
+  const Hdf5Handle type(H5Dget_type(open_array(name)));
+  if (H5Tis_variable_str(type) > 0) {
+    std::vector<char*> texts(strings.size());
+    read_rows(name, wanted, type, texts.data());
+    std::ranges::transform(texts, strings.begin(), take_text);
+    return strings;
+  }
+  const std::size_t width = H5Tget_size(type);
+  std::string padded(strings.size() * width, '\0');
+  read_rows(name, wanted, type, padded.data());
+  for (std::size_t i = 0; i < strings.size(); ++i) {
+    strings[i] = padded.substr(i * width, width);
+    strings[i].erase(strings[i].find_last_not_of(std::string_view(" \0", 2)) + 1);
+  }
   return strings;
 }
 

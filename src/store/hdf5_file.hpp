@@ -25,6 +25,8 @@ class Hdf5File {
   /// For all ranks through MPI-IO, to call `write_rows` on arrays that exist. Collective, as is
   /// `close`; without a `close` the file is abandoned, since other ranks may never join in.
   Hdf5File(Path path, const Communicator& comm);
+  /// For reading, from the bytes of a whole file.
+  Hdf5File(Path name, std::string image);
   ~Hdf5File();
   Hdf5File(const Hdf5File&) = delete;
   Hdf5File& operator=(const Hdf5File&) = delete;
@@ -60,6 +62,9 @@ class Hdf5File {
   [[nodiscard]] std::vector<Index> shape(const std::string& name) const;
   /// The shape, which must have so many axes.
   [[nodiscard]] std::vector<Index> shape(const std::string& name, Index axes) const;
+  /// The elements in one row.
+  [[nodiscard]] Index row_size(const std::string& name) const;
+  [[nodiscard]] bool is_text(const std::string& name) const;
   /// Where in the file a declared array starts.
   [[nodiscard]] Index byte_offset(const std::string& name) const;
 
@@ -68,7 +73,7 @@ class Hdf5File {
   [[nodiscard]] Buffer<T> read(const std::string& name, std::optional<Range> rows = {}) const {
     const Range wanted = rows_to_read(name, rows);
     Buffer<T> values(wanted.size() * row_size(name));
-    read_rows(name, wanted, element_of<T>(), values.data());
+    read_numbers(name, wanted, element_of<T>(), values.data());
     return values;
   }
   [[nodiscard]] std::vector<std::string> read_text(const std::string& name,
@@ -83,9 +88,9 @@ class Hdf5File {
   void create_array(const std::string& name, const Axes& axes, Element type, bool grows);
   void write_attribute(const std::string& object, const std::string& name, Element type,
                        const void* value);
-  [[nodiscard]] Index row_size(const std::string& name) const;
   [[nodiscard]] Range rows_to_read(const std::string& name, std::optional<Range> rows) const;
-  void read_rows(const std::string& name, Range rows, Element type, void* values) const;
+  void read_numbers(const std::string& name, Range rows, Element type, void* values) const;
+  void read_rows(const std::string& name, Range rows, std::int64_t type, void* values) const;
 
   Path path_;
   bool reading_ = false;

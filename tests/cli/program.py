@@ -1,5 +1,6 @@
 """Runs the program as a user would, and makes small inputs for it."""
 
+import csv
 import json
 import os
 import subprocess
@@ -73,6 +74,17 @@ def gram(data, kernel, *options, **how):
     matrix = read("K.h5", "K")
     Path("K.h5").unlink()
     return matrix
+
+
+def write(name, lines):
+    """' / ' parts the lines."""
+    Path(name).write_text(lines.replace(" / ", "\n") + "\n")
+    return Path(name)
+
+
+def csv_rows(path):
+    with Path(path).open(newline="", encoding="utf-8") as file:
+        return list(csv.reader(file))
 
 
 def write_tu(name, **files):

@@ -1,11 +1,10 @@
 """Models through their files, against scikit-learn."""
 
-import csv
 from pathlib import Path
 
 import numpy as np
 import pytest
-from program import generate, gram, read, refusal, run, succeed, write_chains
+from program import csv_rows, generate, gram, read, refusal, run, succeed, write_chains
 from sklearn import metrics
 from sklearn.decomposition import KernelPCA
 from sklearn.kernel_ridge import KernelRidge
@@ -16,10 +15,6 @@ CHAINS = ["CCO", "CCCO", "CCN", "CNCN", "CCS", "SCCS"]
 
 def values(folder):
     return np.loadtxt(folder / f"{folder.name}_graph_attributes.txt")
-
-
-def rows(path):
-    return list(csv.reader(Path(path).read_text().splitlines()))
 
 
 @pytest.fixture
@@ -110,7 +105,7 @@ def test_the_intercept_follows_the_targets():
             "predict", "model.h5", write_chains("new", ["O"]), "-o", "p.csv", "--force"
         )
         assert "share no vertex label" in result.stderr
-        return float(rows("p.csv")[1][1])
+        return float(csv_rows("p.csv")[1][1])
 
     assert predicted(0) == pytest.approx(1002, abs=1)
     assert predicted(500) - predicted(0) == pytest.approx(500, abs=1e-9)
@@ -127,7 +122,7 @@ def test_classes_keep_the_users_spelling():
         run("fit", data, "--task", "classification", "-o", "model.h5", "--force", ranks=3)
         run("predict", "model.h5", new, "-o", "p.csv", "--force")
         assert read("model.h5", "classes") == in_order
-        header, *body = rows("p.csv")
+        header, *body = csv_rows("p.csv")
         assert header == ["id", "graph_labels"] + [f"graph_labels_{c}_decision" for c in in_order]
         assert [row[1] for row in body] == names
 
@@ -136,7 +131,7 @@ def test_a_class_is_never_a_formula_in_csv():
     data = write_chains("T", ["CC", "NN"], graph_labels='=1+1 / say "no"')
     run("fit", data, "-o", "model.h5")
     run("predict", "model.h5", data, "-o", "p.csv")
-    assert [row[1] for row in rows("p.csv")[1:]] == ["'=1+1", 'say "no"']
+    assert [row[1] for row in csv_rows("p.csv")[1:]] == ["'=1+1", 'say "no"']
 
 
 def test_samples_without_a_target_are_left_out():

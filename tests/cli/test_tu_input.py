@@ -127,7 +127,10 @@ def test_a_smaller_sample_lies_inside_a_larger_one():
         ({"node_labels": "1 / 2 / 3"}, "T_node_labels.txt has 3 rows, but"),
         ({"edge_labels": "1 / 2 / 3"}, "T_edge_labels.txt has 3 rows, but T_A.txt has 2"),
         ({"graph_labels": "1"}, "line 3: this is graph 2, but T_graph_labels.txt has only 1 row"),
-        ({"graph_labels": "1 / 2", "graph_attributes": "1 / 2 / 3"}, "both need one for each"),
+        (
+            {"graph_labels": "1 / 2", "graph_attributes": "1 / 2 / 3"},
+            "T_graph_labels.txt has 2 rows, but T_graph_attributes.txt has 3",
+        ),
         ({"graph_labels": "label / 1 / 2"}, "T_graph_labels.txt, line 1: the target"),
         ({"graph_attributes": "1 / >10"}, "line 2: the target 'graph_attributes' is '>10'"),
         ({"node_attributes": "1, 2 / 1, 2 / 1 / 1, 2"}, "line 3: this row has 1 value"),

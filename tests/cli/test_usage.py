@@ -23,6 +23,12 @@ from program import MPIRUN, PROGRAM, ROOT, generate, gram, refusal, run, succeed
         ("gram data -o out --memory lots", "900M"),
         ("gram data -o out --head -3", "--head"),
         ("gram data -o out --head 3 --sample 3", "not both"),
+        ("gram data -o out -k spectrum", "needs strings"),
+        ("gram data -o out -k wl*gaussian", "needs vectors"),
+        ("gram data -o out --format xls", "no format 'xls'"),
+        ("gram data -o out --vertex-labels colour", "not 'colour'"),
+        ("gram data/data_A.txt -o out", "give its folder"),
+        ("convert data -o out.csv", "and not .csv"),
         ("fit data -o out --alpha -1", "not negative"),
         ("fit data -o out --alpha nan", "finite"),
         ("fit data -o out --alpha 1 --lambda 1", "not both"),
@@ -38,18 +44,22 @@ def test_wrong_usage_gets_one_error(line, words):
     assert words in refusal(*line.split(), ranks=2)
 
 
-@pytest.mark.parametrize("command", ["gram", "fit", "predict", "pca", "generate", "info"])
+@pytest.mark.parametrize(
+    "command", ["gram", "fit", "predict", "pca", "convert", "generate", "info"]
+)
 def test_help_has_an_example(command):
     assert f"Example:\n  gramtile {command} " in succeed(command, "--help").stdout
 
 
 def test_every_listed_kernel_runs_with_its_listed_defaults():
-    data = generate("data", 5)
+    data = ["data.csv", "--vector-columns", "a", "--string-column", "text"]
+    Path("data.csv").write_text("smiles,a,text\nCCO,1,abcd\nCCN,2.5,bcde\n")
     listed = run("kernels")["kernels"]
     assert {"wl", "wl_oa", "normalize"} <= {entry["name"] for entry in listed}
     for entry in listed:
         bare = entry["name"] + ("(wl)" if "(K" in entry["signature"] else "")
-        assert (gram(data, entry["signature"].replace("(K", "(wl")) == gram(data, bare)).all()
+        spelled_out = entry["signature"].replace("(K", "(wl")
+        assert (gram(data[0], spelled_out, *data[1:]) == gram(data[0], bare, *data[1:])).all()
 
 
 def test_threads_follow_the_cores_that_a_rank_is_given():

@@ -78,7 +78,7 @@ TEST(DistributedTu, UntidyFilesGiveTheGraphsThatWereMeant) {
       const std::vector<TestGraph> graphs = random_graphs(count, count);
       const TemporaryFolder folder(comm);
       comm.on_root([&] { write_shuffled_tu(folder / "T", graphs, count); });
-      const Dataset read = DataSource(comm, {.path = folder / "T"}).read(job);
+      const Dataset read = DataSource(job, {{.path = folder / "T"}}).read(job);
       const Dataset meant = share_of(comm, graphs);
       expect_same_graphs(comm, read.samples.graphs, meant.samples.graphs);
       EXPECT_EQ(fingerprint(comm, read.samples), fingerprint(comm, meant.samples));
@@ -91,7 +91,7 @@ TEST(DistributedTu, WhatIsWrittenReadsBackAndIsSharedOut) {
     const Communicator& comm = job.comm();
     Dataset data = share_of(comm, random_graphs(90, 2));
     Graphs& graphs = data.samples.graphs;
-    data.samples.attribute_count = 2;
+    data.samples.contents.attribute_count = 2;
     graphs.attributes = {};
     Random random(1, comm.rank());
     for (Index i = 0; i < graphs.labels.size(); ++i) {
@@ -101,7 +101,7 @@ TEST(DistributedTu, WhatIsWrittenReadsBackAndIsSharedOut) {
     }
     const TemporaryFolder folder(comm);
     write_tu(comm, data, folder / "", "T");
-    const Dataset read = DataSource(comm, {.path = folder / ""}).read(job);
+    const Dataset read = DataSource(job, {{.path = folder / ""}}).read(job);
     expect_same_graphs(comm, read.samples.graphs, graphs);
     const Index held = std::ssize(read.samples.graphs.labels.values);
     EXPECT_LE(held, comm.sum(held) / comm.size() + 24);

@@ -7,6 +7,8 @@
 namespace gramtile {
 
 TEST(Expression, SpellsOutEveryParameter) {
+  EXPECT_EQ(parse_kernel("gaussian").text, "gaussian(linear, sigma=median)");
+  EXPECT_EQ(parse_kernel("gaussian(gamma=.50)").text, "gaussian(linear, gamma=0.5)");
   EXPECT_EQ(parse_kernel("wl").text, "wl(h=3, edge_labels=true)");
   EXPECT_EQ(parse_kernel(" wl_oa ( edge_labels = False,h=02 ) ").text,
             "wl_oa(h=2, edge_labels=false)");
@@ -33,7 +35,8 @@ TEST(Expression, ErrorsNameTheCauseAndPointAtIt) {
       {"wl(3)", 4, "write wl(h=3, edge_labels=true)"},
       {"wl - wl_oa", 4, "a difference is not a kernel"},
       {"-1 * wl", 1, "minus sign"},
-      {"tanimoto", 1, "needs a kernel"},
+      {"gaussian(sigma=0)", 16, "a number from"},
+      {"gaussian(sigma=1, gamma=2)", 19, "not both"},
       {"normalize(wl", 13, "expected ',' or ')'"},
       {"wl wl", 4, "expected '+', '*' or the end"},
       {"1e999 * wl", 1, "not a finite number"},

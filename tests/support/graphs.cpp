@@ -46,10 +46,9 @@ Dataset share_of(const Communicator& comm, const std::vector<TestGraph>& graphs)
       share.edges.values.push_back({ends.first, ends.second, label});
     }
     share.edges.end_row();
-    share.attributes.end_row();
-    data.ids.add_row(std::to_string(i + 1));
-    data.lines.push_back(i + 1);
   }
+  data.samples.contents.graphs = true;
+  data.fill_defaults();
   return data;
 }
 

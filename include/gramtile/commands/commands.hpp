@@ -21,6 +21,9 @@ Summary predict(const Session& session, const PredictOptions& options);
 /// Finds kernel principal components.
 Summary pca(const Session& session, const PcaOptions& options);
 
+/// Stores any input as an HDF5 data set, or as a TUDataset folder.
+Summary convert(const Session& session, const ConvertOptions& options);
+
 /// Writes made-up data.
 Summary generate(const Session& session, const GenerateOptions& options);
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "gramtile/data/options.hpp"
 #include "gramtile/learn/options.hpp"
@@ -46,7 +47,9 @@ struct FitOptions {
 
 struct PredictOptions {
   std::filesystem::path model;
-  DataOptions data;  ///< Its reader settings come from the model.
+  /// Its labels are chosen as the model's were, and so are the columns that it does not name.
+  DataOptions data;
+  std::vector<std::string> keep_columns;
   OutputOptions output;
   RunOptions run;
 };
@@ -56,6 +59,12 @@ struct PcaOptions {
   std::optional<std::string> kernel;
   ComponentOptions components;
   OutputOptions output;
+  RunOptions run;
+};
+
+struct ConvertOptions {
+  DataOptions data;
+  OutputOptions output;  ///< An HDF5 file if it ends in `.h5` or `.hdf5`, else a TUDataset folder.
   RunOptions run;
 };
 

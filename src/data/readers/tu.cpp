@@ -1,46 +1,41 @@
 // The TUDataset text format (Morris et al. 2020): one file for each property, with a row for each
 // edge, vertex or graph of the whole set. Each rank parses a range of bytes of each file, and sends
 // what it finds to the rank that owns the graph.
-#include "data/readers/tu.hpp"
-
 #include "core/errors.hpp"
-#include "data/readers/line_share.hpp"
-#include "data/readers/tu_rows.hpp"
-#include "data/readers/tu_targets.hpp"
+#include "core/table.hpp"
+#include "data/readers/formats.hpp"
+#include "data/readers/property_files.hpp"
+#include "data/readers/rows.hpp"
 #include "data/readers/vertex_directory.hpp"
 #include "parallel/routing.hpp"
 
 namespace gramtile {
 namespace {
 
-/// A file's rows must match those of the file that it describes.
-void require_rows(const LineShare& file, const Partition& described, const Path& described_file) {
-  if (file.rows().size() == described.size()) return;
-  refuse("{} has {}, but {} has {}; it needs one for each", file.name(),
-         counted(file.rows().size(), "row"), described_file.filename().string(),
-         with_commas(described.size()));
-}
+constexpr std::string_view kIndicator = "_graph_indicator.txt";
+constexpr std::array<std::string_view, 7> kTuEndings{kIndicator,
+                                                     "_a.txt",
+                                                     "_node_labels.txt",
+                                                     "_node_attributes.txt",
+                                                     "_edge_labels.txt",
+                                                     "_graph_labels.txt",
+                                                     "_graph_attributes.txt"};
 
-/// The labels of this rank's share of `described`. Collective.
-Buffer<Label> read_labels(const Communicator& comm, const std::optional<Path>& path,
-                          const Partition& described, const Path& described_file,
-                          LabelTable& table) {
-  if (!path) return Buffer<Label>(described.mine().size(), kNoLabel);
-  const LineShare file(comm, *path);
-  require_rows(file, described, described_file);
-  Buffer<Label> labels;
-  labels.reserve(file.rows().mine().size());
-  file.for_each_row([&](const Row& row) { labels.push_back(table.intern(tu_label(row.text))); });
-  return repartition(comm, labels, file.rows(), described);
-}
+struct TuFiles {
+  InputFile edges;
+  InputFile graph_indicator;
+  std::optional<InputFile> vertex_labels;
+  std::optional<InputFile> vertex_attributes;
+  std::optional<InputFile> edge_labels;
+};
 
 /// The attributes of this rank's share of `vertices`. Collective.
 Table read_attributes(const Communicator& comm, const TuFiles& files, const Partition& vertices) {
   if (!files.vertex_attributes) return {vertices.mine().size(), 0};
   const LineShare file(comm, *files.vertex_attributes);
-  require_rows(file, vertices, files.graph_indicator);
+  require_rows(file, {vertices, files.graph_indicator.name()});
   Buffer<double> values;
-  const Index width = for_each_tu_record(comm, file, [&](const Row& row, const auto& fields) {
+  const Index width = for_each_record(comm, file, [&](const Row& row, const auto& fields) {
     for (const std::string& field : fields) {
       const std::optional<double> value = parse_number(field);
       if (!value) file.refuse_row(row, quote(field) + " is not a finite number");
@@ -52,18 +47,18 @@ Table read_attributes(const Communicator& comm, const TuFiles& files, const Part
 
 /// The graph, from 0, of each vertex in this rank's share. Collective.
 Buffer<Index> read_indicator(const Communicator& comm, const LineShare& file,
-                             const std::optional<TuTargets>& targets) {
+                             const std::optional<Described>& targets) {
   Buffer<Index> graphs;
   graphs.reserve(file.rows().mine().size());
   comm.together([&] {
     file.for_each_row([&](const Row& row) {
-      const Index graph = tu_integer(row.text).value_or(0);
+      const Index graph = row_integer(row.text).value_or(0);
       if (graph < 1)
         file.refuse_row(row, quote(row.text) + " is not a graph number, counted from 1");
       if (targets && graph > targets->rows.size()) {
-        file.refuse_row(
-            row, fmt::format("this is graph {}, but {} has only {}", graph, targets->counted_in,
-                             counted(targets->rows.size(), "row")));
+        file.refuse_row(row, fmt::format("this is graph {}, but {} has only {}", graph,
+                                         Path(targets->counted_in).filename().string(),
+                                         counted(targets->rows.size(), "row")));
       }
       graphs.push_back(graph - 1);
     });
@@ -72,14 +67,14 @@ Buffer<Index> read_indicator(const Communicator& comm, const LineShare& file,
 }
 
 Index count_graphs(const Job& job, const TuFiles& files, std::span<const Index> graphs,
-                   const std::optional<TuTargets>& targets) {
+                   const std::optional<Described>& targets) {
   const Index count = targets ? targets->rows.size()
                               : job.comm().max(graphs.empty() ? 0 : std::ranges::max(graphs) + 1);
-  if (count == 0) refuse("{} lists no graphs", files.graph_indicator.string());
+  if (count == 0) refuse("{} lists no graphs", files.graph_indicator.name());
   constexpr double kBytesForEachGraph = 128;
   job.require_memory(
       kBytesForEachGraph * static_cast<double>(count),
-      fmt::format("{} numbers {}, which", files.graph_indicator.string(), counted(count, "graph")),
+      fmt::format("{} numbers {}, which", files.graph_indicator.name(), counted(count, "graph")),
       "number the graphs 1, 2, 3 and so on");
   return count;
 }
@@ -104,7 +99,7 @@ Buffer<ListedEdge> parse_edges(const Communicator& comm, const LineShare& file,
   };
   comm.together([&] {
     file.for_each_row([&](const Row& row) {
-      const auto ends = tu_pair(row.text);
+      const auto ends = row_pair(row.text);
       if (!ends)
         file.refuse_row(row, quote(row.text) + " is not two vertex numbers, such as '1, 2'");
       const auto from = place(row, (*ends)[0]);
@@ -150,21 +145,21 @@ void read_vertices(const Communicator& comm, const TuFiles& files, const Partiti
         [&](Index i) { return arrived.data() + i * width; });
   };
   const Buffer<Label> labels =
-      read_labels(comm, files.vertex_labels, vertices, files.graph_indicator, data.labels);
+      read_labels(comm, files.vertex_labels, {vertices, files.graph_indicator.name()}, data.labels);
   samples.graphs.labels = deliver(std::span(labels), 1);
   const Table attributes = read_attributes(comm, files, vertices);
-  samples.attribute_count = attributes.columns();
+  samples.contents.attribute_count = attributes.columns();
   samples.graphs.attributes = deliver(attributes.values(), attributes.columns());
 }
 
 /// Collective.
-EdgeCleanup read_edges(const Communicator& comm, const TuFiles& files, VertexDirectory& directory,
-                       Dataset& data) {
+void read_edges(const Communicator& comm, const TuFiles& files, VertexDirectory& directory,
+                Dataset& data) {
   Buffer<ListedEdge> listed;
   {
     const LineShare file(comm, files.edges);
     const Buffer<Label> labels =
-        read_labels(comm, files.edge_labels, file.rows(), files.edges, data.labels);
+        read_labels(comm, files.edge_labels, {file.rows(), file.name()}, data.labels);
     listed = parse_edges(comm, file, labels, directory);
   }
   data.labels.merge(comm);
@@ -177,62 +172,73 @@ EdgeCleanup read_edges(const Communicator& comm, const TuFiles& files, VertexDir
       partition.mine(), std::ssize(listed), 1, [&](Index i) { return listed[i].graph; },
       [&](Index i) { return &listed[i].edge; });
 
-  EdgeCleanup cleanup;
   Ragged<Edge>& edges = data.samples.graphs.edges;
   edges.values.reserve(listed.size() / 2);
-  for (Index i = 0; i < rows.size(); ++i) add_simple_edges(rows[i], data.labels, edges, cleanup);
-  return {comm.sum(cleanup.loops), comm.sum(cleanup.repeats), comm.sum(cleanup.conflicts)};
+  for (Index i = 0; i < rows.size(); ++i)
+    add_simple_edges(rows[i], data.labels, edges, data.cleanup);
 }
 
-/// The files that the reader settings leave in use.
-TuFiles files_in_use(TuFiles files, const ReaderOptions& reader) {
-  const std::string& vertex = reader.vertex_labels;
-  if (vertex != "given" && vertex != "degree" && vertex != "none") {
-    refuse("--vertex-labels is given, degree or none for a TUDataset, not {}", quote(vertex));
+class TuReader final : public Reader {
+ public:
+  TuReader(Job& job, const Input& input, const ReadRequest& request) {
+    Schema& schema = schema_to_fill() = start_schema(input, request);
+    schema.contents.graphs = true;
+    files_.graph_indicator = shallowest(input, kIndicator).at(0);
+    const std::optional<InputFile> edges = find_file(input, "_a.txt");
+    if (!edges) {
+      const std::string name = files_.graph_indicator.name();
+      refuse("{}_A.txt is missing; it lists the edges, and may be empty",
+             name.substr(0, lower_case(name).rfind(kIndicator)));
+    }
+    files_.edges = *edges;
+    const std::string& vertex_labels = schema.settings.vertex_labels;
+    if (vertex_labels != "none" && vertex_labels != "degree") {
+      files_.vertex_labels = find_file(input, "_node_labels.txt");
+    }
+    if (schema.settings.edge_labels != "none")
+      files_.edge_labels = find_file(input, "_edge_labels.txt");
+    files_.vertex_attributes = find_file(input, "_node_attributes.txt");
+
+    if (const auto file = find_file(input, "_graph_attributes.txt")) {
+      columns_.add_fields(job.comm(), *file, "graph_attributes", Task::regression);
+    }
+    if (const auto file = find_file(input, "_graph_labels.txt")) {
+      columns_.add_classes(job.comm(), *file, "graph_labels");
+    }
+    columns_.describe(schema);
   }
-  if (reader.edge_labels != "given" && reader.edge_labels != "none") {
-    refuse("--edge-labels is given or none for a TUDataset, not {}", quote(reader.edge_labels));
+
+  std::optional<Dataset> next(Job& job, std::span<const WantedColumn> wanted,
+                              Index /*most*/) override {
+    if (std::exchange(done_, true)) return std::nullopt;
+    const Communicator& comm = job.comm();
+    const LineShare indicator(comm, files_.graph_indicator);
+    const Buffer<Index> graphs = read_indicator(comm, indicator, columns_.described());
+    VertexDirectory directory(comm, indicator.rows(), graphs,
+                              count_graphs(job, files_, graphs, columns_.described()));
+    Dataset data;
+    std::vector<Index> weights = directory.graph_sizes();
+    for (Index& weight : weights) ++weight;  // empty graphs are shared out too
+    data.samples.partition = Partition::balanced(comm, weights);
+    read_vertices(comm, files_, indicator.rows(), graphs, data);
+    schema_to_fill().contents.attribute_count = data.samples.contents.attribute_count;
+    read_edges(comm, files_, directory, data);
+    columns_.deliver(comm, wanted, data);
+    return data;
   }
-  if (vertex != "given") files.vertex_labels.reset();
-  if (reader.edge_labels != "given") files.edge_labels.reset();
-  return files;
-}
+
+ private:
+  TuFiles files_;
+  GraphColumns columns_;
+  bool done_ = false;
+};
 
 }  // namespace
 
-Dataset read_tu(Job& job, const TuFiles& all_files, const DataOptions& options,
-                bool targets_required) {
-  const Communicator& comm = job.comm();
-  const TuFiles files = files_in_use(all_files, options.reader);
-  const std::optional<TuTargets> targets = read_tu_targets(comm, files);
-  const LineShare indicator(comm, files.graph_indicator);
-  const Buffer<Index> graphs = read_indicator(comm, indicator, targets);
-  VertexDirectory directory(comm, indicator.rows(), graphs,
-                            count_graphs(job, files, graphs, targets));
-
-  Dataset data;
-  std::vector<Index> weights = directory.graph_sizes();
-  for (Index& weight : weights) ++weight;  // empty graphs are shared out too
-  data.samples.partition = Partition::balanced(comm, weights);
-  read_vertices(comm, files, indicator.rows(), graphs, data);
-  const EdgeCleanup cleanup = read_edges(comm, files, directory, data);
-  for (const Index i : indices(data.samples.partition.mine())) {
-    data.ids.add_row(std::to_string(i + 1));
-    data.lines.push_back(i + 1);
-  }
-  choose_tu_targets(comm, targets, options.targets, targets_required, data);
-
-  if (!files.vertex_labels && options.reader.vertex_labels != "degree") {
-    data.notes.emplace_back("the graphs are unlabelled");
-  }
-  if (cleanup.loops > 0) data.notes.push_back("dropped " + counted(cleanup.loops, "loop"));
-  if (cleanup.repeats > 0)
-    data.notes.push_back("dropped " + counted(cleanup.repeats, "repeated edge"));
-  if (cleanup.conflicts > 0) {
-    job.warn(fmt::format("{} lists {} with different labels; each takes its smallest",
-                         files.edges.string(), counted(cleanup.conflicts, "edge")));
-  }
-  return data;
+Format tu_format() {
+  return {.name = "tu",
+          .gather = [](const Input& input) { return gather_around(input, kIndicator, kTuEndings); },
+          .open = open_as<TuReader>};
 }
 
 }  // namespace gramtile

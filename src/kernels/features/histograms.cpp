@@ -17,15 +17,15 @@ void count_labels(std::span<const Item> items, const LabelOf& label_of, FeatureS
 
 class VertexHistogram final : public FeatureMap {
  public:
-  void count(const Graph& graph, FeatureSink& sink) const override {
-    count_labels(graph.labels, std::identity(), sink);
+  void count(const Sample& sample, FeatureSink& sink) const override {
+    count_labels(sample.graph.labels, std::identity(), sink);
   }
 };
 
 class EdgeHistogram final : public FeatureMap {
  public:
-  void count(const Graph& graph, FeatureSink& sink) const override {
-    count_labels(graph.edges, std::mem_fn(&Edge::label), sink);
+  void count(const Sample& sample, FeatureSink& sink) const override {
+    count_labels(sample.graph.edges, std::mem_fn(&Edge::label), sink);
   }
 };
 

@@ -17,7 +17,8 @@ class WeisfeilerLehman final : public FeatureMap {
   explicit WeisfeilerLehman(Arguments& arguments)
       : rounds_(arguments.integer("h", 0, 64)), edge_labels_(arguments.flag("edge_labels")) {}
 
-  void count(const Graph& graph, FeatureSink& sink) const override {
+  void count(const Sample& sample, FeatureSink& sink) const override {
+    const Graph& graph = sample.graph;
     const Index n = graph.vertex_count();
     Scratch<Key> colours((rounds_ + 1) * n);
     std::ranges::transform(graph.labels, colours.data(), hash_words<Label>);

@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "core/buffer.hpp"
-#include "core/file.hpp"
 #include "core/text.hpp"
+#include "data/input/input_file.hpp"
 #include "parallel/partition.hpp"
 
 namespace gramtile {
@@ -19,8 +19,9 @@ struct Row {
 /// This rank's share of the lines of a text file. Lines end in LF, CRLF or CR.
 class LineShare {
  public:
-  /// Each rank reads only its own range of bytes. Collective.
-  LineShare(const Communicator& comm, const Path& path);
+  /// Each rank reads only its own range of bytes, unless the file is packed or in UTF-16: then each
+  /// goes through all of it, and keeps its range. Collective.
+  LineShare(const Communicator& comm, const InputFile& file);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// How the rows are shared.

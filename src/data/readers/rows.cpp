@@ -1,4 +1,4 @@
-#include "data/readers/tu_rows.hpp"
+#include "data/readers/rows.hpp"
 
 #include <charconv>
 
@@ -8,9 +8,8 @@
 namespace gramtile {
 namespace {
 
-std::vector<std::string_view> split_at_blanks(std::string_view row) {
-  std::vector<std::string_view> words = split(row, ' ');
-  std::erase(words, std::string_view());
+std::vector<std::string_view> split_numbers(std::string_view row) {
+  const std::vector<std::string_view> words = split_at_blanks(row);
   const bool numbers = std::ranges::all_of(
       words, [](std::string_view word) { return parse_number(word).has_value(); });
   return numbers ? words : std::vector{row};
@@ -22,12 +21,12 @@ std::vector<std::string_view> split_row(std::string_view row) {
   if (one_quoted_value) return {row};
   if (has(";")) return split(row, ';');
   if (has("\t") && !has(",\t")) return split(row, '\t');
-  return has(",") ? split(row, ',') : split_at_blanks(row);
+  return has(",") ? split(row, ',') : split_numbers(row);
 }
 
 }  // namespace
 
-std::vector<std::string> tu_fields(std::string_view row) {
+std::vector<std::string> row_fields(std::string_view row) {
   std::vector<std::string> fields;
   for (std::string_view part : split_row(row)) {
     part = trim(part);
@@ -41,19 +40,19 @@ std::vector<std::string> tu_fields(std::string_view row) {
   return fields;
 }
 
-std::string tu_label(std::string_view row) {
+std::string row_label(std::string_view row) {
   if (std::ranges::all_of(row, is_digit)) return std::string(row);
-  std::vector<std::string> fields = tu_fields(row);
+  std::vector<std::string> fields = row_fields(row);
   if (fields.size() > 1) std::ranges::transform(fields, fields.begin(), canonical_value);
   return join(fields);
 }
 
-std::optional<Index> tu_integer(std::string_view row) {
+std::optional<Index> row_integer(std::string_view row) {
   if (const std::optional<Index> plain = parse_integer(row)) return plain;
-  return parse_integer(tu_label(row));
+  return parse_integer(row_label(row));
 }
 
-std::optional<std::array<Index, 2>> tu_pair(std::string_view row) {
+std::optional<std::array<Index, 2>> row_pair(std::string_view row) {
   // Nearly every row of nearly every file is `12, 34`.
   std::array<Index, 2> pair{};
   const char* const end = row.data() + row.size();
@@ -63,7 +62,7 @@ std::optional<std::array<Index, 2>> tu_pair(std::string_view row) {
     if (second.ec == std::errc() && second.ptr == end) return pair;
   }
 
-  const std::vector<std::string> fields = tu_fields(row);
+  const std::vector<std::string> fields = row_fields(row);
   if (fields.size() != 2) return std::nullopt;
   const std::optional<Index> from = parse_integer(fields[0]);
   const std::optional<Index> to = parse_integer(fields[1]);
