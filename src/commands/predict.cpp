@@ -119,7 +119,7 @@ class Predictor {
     }
   }
 
-  [[nodiscard]] Metrics metrics() const { return scorer_.metrics(); }
+  [[nodiscard]] Metrics metrics() const { return scoring_ ? scorer_.metrics() : Metrics(); }
   [[nodiscard]] bool labels_are_foreign() const { return any_label_ && !any_known_label_; }
 
  private:
@@ -131,8 +131,16 @@ class Predictor {
     }
   }
 
-  [[nodiscard]] Targets known_targets(const Dataset& data) const {
-    Targets targets = resolve_targets(run_.comm(), data, model_.task());
+  /// Targets that the user did not ask for never stop a prediction; they only lose their metrics.
+  Targets known_targets(const Dataset& data) {
+    Targets targets{.values = Table(data.size(), 0)};
+    try {
+      if (scoring_) targets = resolve_targets(run_.comm(), data, model_.task());
+    } catch (const Error& error) {
+      if (targets_renamed_) throw;
+      run_.job().warn(fmt::format("there are no metrics, because {}", error.what()));
+      scoring_ = false;
+    }
     if (!targets_renamed_) return targets;
     if (targets.names.size() != model_.target_names.size()) {
       refuse("--target names {}, but the model has {}", counted(targets.count(), "column"),
@@ -149,6 +157,7 @@ class Predictor {
   Multiplier multiplier_;
   Scorer scorer_;
   std::vector<Label> known_labels_;
+  bool scoring_ = true;
   bool any_label_ = false;
   bool any_known_label_ = false;
 };

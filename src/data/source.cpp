@@ -123,7 +123,8 @@ DataSource::DataSource(Job& job, ReadRequest request) : request_(std::move(reque
   };
   const bool usual = options.targets.empty() && request_.usual_targets;
   for (const std::string& name : usual ? schema().usual_targets : options.targets) {
-    want(name, "--target", ColumnUse::number);
+    want(name, "--target",
+         request_.may_lack.contains(name) ? ColumnUse::either : ColumnUse::number);
   }
   target_count_ = std::ssize(wanted_);
   for (const std::string& name : request_.kept) want(name, "--keep-columns", ColumnUse::text);

@@ -1,10 +1,12 @@
 """Runs gramtile beside its peers, checks that the answers agree, and prints the ratios."""
 
 import argparse
+import random
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -21,6 +23,7 @@ class Bench:
     launcher: Launcher
     data: Path
     scratch: Path
+    table: Path
 
     @cached_property
     def graphs(self) -> list[peers.Graph]:
@@ -129,13 +132,94 @@ def fit(bench: Bench) -> None:
     )
 
 
-JOBS: dict[str, Callable[[Bench], None]] = {"gram": gram, "grakel": grakel, "fit": fit}
+def made_up_table(path: Path) -> Path:
+    draw = random.Random(0)
+    pieces = ["C", "CC", "N", "O", "C(C)", "C(=O)", "c1ccc(cc1)", "C(F)"]
+    chains = ["".join(draw.choices(pieces, k=6)) for _ in range(100_000)]
+    path.write_text("smiles,y\n" + "".join(f"{chain},{chain.count('O')}\n" for chain in chains))
+    return path
+
+
+def repeated(table: Path, rows: int, path: Path) -> Path:
+    """A table of so many rows, made by going round those of another."""
+    header, *lines = table.read_text().splitlines(keepends=True)
+    path.write_text(header + "".join(islice(cycle(lines), rows)))
+    return path
+
+
+def read(bench: Bench) -> None:
+    runs = [bench.launcher.gramtile("info", bench.table) for _ in range(3)]
+    theirs, graphs = better_of_two(lambda: peers.rdkit_graphs(bench.table))
+    counts = [
+        len(graphs),
+        sum(len(graph.labels) for graph in graphs),
+        sum(len(around) for graph in graphs for around in graph.neighbours) // 2,
+    ]
+    if counts != [runs[0].summary[key] for key in ("n", "vertices", "edges")]:
+        raise SystemExit("gramtile and RDKit disagree on the graphs, vertices or edges")
+    ours = median(run.seconds for run in runs)
+    report(
+        f"read {len(graphs)} SMILES, whole command",
+        ours,
+        "Python, RDKit",
+        theirs,
+        f"{theirs / ours:.1f} times faster",
+    )
+
+    long_table = repeated(bench.table, 10 * len(graphs), bench.scratch / "long.csv")
+    longer = bench.launcher.gramtile("info", long_table).summary["seconds"]["read"]
+    shorter = median(run.summary["seconds"]["read"] for run in runs)
+    report(
+        "read ten times the rows",
+        longer,
+        "the rows once",
+        shorter,
+        f"{longer / shorter:.1f} times as long",
+    )
+
+
+def predict(bench: Bench) -> None:
+    model, output = bench.scratch / "small.h5", bench.scratch / "predictions.csv"
+    bench.launcher.gramtile("fit", bench.table, "--head", 5000, "-o", model)
+    runs = [
+        bench.launcher.gramtile(
+            "predict",
+            model,
+            repeated(bench.table, rows, bench.scratch / "library.csv"),
+            "-o",
+            output,
+            "--force",
+        )
+        for rows in (100_000, 1_000_000)
+    ]
+    predicted = np.loadtxt(output, delimiter=",", skiprows=1)[:, 1]
+    period = len(bench.table.read_text().splitlines()) - 1
+    if len(predicted) != 1_000_000 or not np.allclose(predicted[period:], predicted[:-period]):
+        raise SystemExit("the same molecule has different predictions")
+    few, many = (max(run.peaks) / MIB for run in runs)
+    report(
+        "predict a million rows",
+        runs[1].seconds,
+        "100,000 rows",
+        runs[0].seconds,
+        f"a rank peaks at {many:.0f} MiB, against {few:.0f}",
+    )
+
+
+JOBS: dict[str, Callable[[Bench], None]] = {
+    "gram": gram,
+    "grakel": grakel,
+    "fit": fit,
+    "read": read,
+    "predict": predict,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=Path, required=True, help="the build's bin folder")
     parser.add_argument("--data", type=Path, help="a TUDataset folder (20,000 generated molecules)")
+    parser.add_argument("--table", type=Path, help="a CSV of `smiles` and one target (made up)")
     parser.add_argument("--ranks", type=int, default=2)
     parser.add_argument("--scratch", type=Path, help="a folder on the disk to measure")
     parser.add_argument("--only", choices=JOBS, action="append", help="run just this job")
@@ -143,10 +227,12 @@ def main() -> None:
 
     launcher = Launcher(options.programs, options.ranks)
     with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
-        bench = Bench(launcher, options.data or Path(folder) / "molecules", Path(folder))
+        scratch = Path(folder)
+        table = options.table or made_up_table(scratch / "chains.csv")
+        bench = Bench(launcher, options.data or scratch / "molecules", scratch, table)
         if options.data is None:
             launcher.gramtile("generate", "molecules", "--count", 20000, "-o", bench.data)
-        print(f"{bench.data.name}: {len(bench.graphs):,} graphs, {options.ranks} ranks", flush=True)
+        print(f"{bench.data.name} and {table.name}, on {options.ranks} ranks", flush=True)
         for name in options.only or JOBS:
             JOBS[name](bench)
     print("All answers agree.")

@@ -1,5 +1,6 @@
-"""What a Python user would run instead of gramtile. Reading the files is never timed."""
+"""What a Python user would run instead of gramtile. Reading is timed only where it is the job."""
 
+import csv
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,6 +50,27 @@ def read_targets(folder: Path) -> Matrix:
         return np.loadtxt(path, delimiter=",", ndmin=2)[:, 0]
     labels = np.array(read_integers(folder, "graph_labels"))
     return np.where(labels == labels.max(), 1.0, -1.0)
+
+
+def rdkit_graphs(table: Path) -> list[Graph]:
+    """The valid molecules of a table, labelled by element and charge, and by bond type."""
+    from rdkit import Chem
+
+    graphs = []
+    with table.open(newline="") as file:
+        for row in csv.DictReader(file):
+            molecule = Chem.MolFromSmiles(row["smiles"])
+            if molecule is None:
+                continue
+            # By index, which is faster than RDKit's Python iterators.
+            atoms = map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))
+            labels = [atom.GetAtomicNum() + 256 * atom.GetFormalCharge() for atom in atoms]
+            neighbours: list[dict[int, int]] = [{} for _ in labels]
+            for bond in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())):
+                u, v = bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()
+                neighbours[u][v] = neighbours[v][u] = int(bond.GetBondType())
+            graphs.append(Graph(labels, neighbours))
+    return graphs
 
 
 def wl_features(graphs: list[Graph], rounds: int) -> sparse.csr_matrix:

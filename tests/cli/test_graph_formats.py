@@ -291,6 +291,12 @@ def test_a_malformed_record_is_named(name, lines, words):
     assert words in refusal("gram", write(name, lines), "-o", "K.h5", ranks=2)
 
 
+def test_a_file_with_no_record_in_its_format_says_so_before_any_column_is_missed():
+    data = write("a.json", "[" + EMPTY_GRAPH + "]")
+    assert "each graph on one line" in refusal("fit", data, "--target", "y", "-o", "model.h5")
+    assert "holds no samples" in refusal("fit", write("b.jsonl", ""), "--target", "y", "-o", "m.h5")
+
+
 def test_ogb_counts_and_ends_are_checked():
     data = as_ogb([(["0", "0"], {(0, 2): "0"})])
     assert "edge.csv.gz, line 1: there is no vertex 2" in refusal("info", data, ranks=2)

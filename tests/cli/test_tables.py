@@ -106,6 +106,8 @@ def test_any_cells_that_a_csv_writer_writes_read_back(seed):
             ["--vector-columns", "d,A:b"],
             {"vector_columns": list("dab")},
         ),
+        ("a.csv", "Report / CCO,2 / CCN,1.5 / CCC,3", [], {"n": 3, "targets": ["2"]}),
+        ("a.csv", "a,b / \u22122.125,\uff11 / 3,4", [], {"n": 2, "dimension": 2}),
         ("a.dat", "1.5  2\t3 / 4 5 6", [], {"n": 2, "dimension": 3}),
         ("a.csv", "smiles,y / C,0 / N,1.0 / O,", [], {"task": "classification", "missing": [1]}),
         ("a.csv", "smiles,y / C,0.5 / N,1", [], {"task": "regression"}),
@@ -234,6 +236,16 @@ def test_a_model_finds_its_columns_by_name():
     assert "no column 'v'" in refusal(
         "predict", "model.h5", write("few.csv", "smiles,u / C,1"), "-o", "p"
     )
+
+
+def test_a_target_that_cannot_be_read_costs_a_prediction_only_its_metrics():
+    run("fit", write("train.csv", "smiles,y / C,1.5 / N,2"), "-o", "model.h5")
+    for cell in ">10", '"1,234"':
+        new = write("new.csv", f"smiles,y / CC,1 / CN,{cell}")
+        result = succeed("predict", "model.h5", new, "-o", "p.csv", "--force", ranks=2)
+        assert "no metrics, because new.csv, line 3" in result.stderr
+        assert all(row[1] for row in csv_rows("p.csv"))
+        assert "line 3" in refusal("predict", "model.h5", new, "--target", "y", "-o", "q.csv")
 
 
 def test_prediction_streams():

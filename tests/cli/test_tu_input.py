@@ -29,14 +29,24 @@ def test_unlabelled_graphs_are_said_to_be_so():
         lambda text: text.replace(b"\n", b"\r\n"),
         lambda text: text.rstrip(),
         lambda text: text + b"\n",
+        lambda text: text.replace(b"\n", b",\n") + b",,\n",
+        lambda text: text.decode().encode("utf-16"),
+        lambda text: text.decode().replace("1", "\uff11").encode(),
     ],
-    ids=["crlf", "no last newline", "blank last line"],
+    ids=["crlf", "no last newline", "blank last line", "padded", "utf-16", "full-width digits"],
 )
-def test_line_ends_make_no_difference(resave):
-    data = write_tu("T", **PATH_AND_TRIANGLE, graph_labels="0 / 1")
+def test_how_it_was_saved_makes_no_difference(resave):
+    data = write_tu(
+        "T",
+        **PATH_AND_TRIANGLE,
+        graph_attributes="0, 1 / 2, 3",
+        node_labels="1 / 1.0 / 01 / 1 / 1 / 1",
+    )
     for path in data.iterdir():
         path.write_bytes(resave(path.read_bytes()))
-    assert gram(data, "wl(h=1)", ranks=3).tolist() == [[14, 12], [12, 18]]
+    run("gram", data, "-k", "wl(h=1)", "-o", "K.h5", ranks=3)
+    assert read("K.h5", "K").tolist() == [[14, 12], [12, 18]]
+    assert read("K.h5", "targets").tolist() == [[0, 1], [2, 3]]
 
 
 def test_labels_that_differ_never_match():

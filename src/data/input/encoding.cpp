@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 
+#include <algorithm>
 #include <bit>
 #include <cerrno>
 
@@ -89,6 +90,21 @@ bool is_utf8(std::string_view text) {
     }
   }
   return owed == 0;
+}
+
+std::string plain_digits(std::string text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text;
+  const auto replace = [&](std::string_view typographic, char plain) {
+    for (std::size_t at = 0; (at = text.find(typographic, at)) != std::string::npos;)
+      text.replace(at, typographic.size(), 1, plain);
+  };
+  replace("\xE2\x88\x92", '-');
+  replace("\xC2\xA0", ' ');
+  replace("\xE2\x80\xAF", ' ');
+  // The full-width forms of + to 9 are in ASCII's order.
+  for (char plain = '+'; plain <= '9'; ++plain)
+    replace(std::string{'\xEF', '\xBC', static_cast<char>(plain + 0x60)}, plain);
+  return text;
 }
 
 void repair_utf8(std::string& text) {

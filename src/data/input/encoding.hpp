@@ -17,6 +17,10 @@ ByteStream narrowed(ByteStream stream, const std::string& name);
 
 bool is_utf8(std::string_view text);
 
+/// With ASCII for the typographic minus, no-break spaces and full-width digits that numbers pick
+/// up.
+std::string plain_digits(std::string text);
+
 /// Reads text that is not valid UTF-8 as Windows-1252, and leaves any other alone.
 void repair_utf8(std::string& text);
 

@@ -62,7 +62,8 @@ Buffer<char> decode_range(const Communicator& comm, const InputFile& input) {
 
 }  // namespace
 
-LineShare::LineShare(const Communicator& comm, const InputFile& file) : name_(file.name()) {
+LineShare::LineShare(const Communicator& comm, const InputFile& file, EmptyCells empty_cells)
+    : name_(file.name()), empty_cells_(empty_cells) {
   bool plain = false;
   comm.together([&] {
     plain = is_plain_text(file);
@@ -77,7 +78,7 @@ LineShare::LineShare(const Communicator& comm, const InputFile& file) : name_(fi
   Index lines = 0;
   for_each_line([&](std::string_view text, Index /*line*/) {
     ++lines;
-    rows += trim(text).empty() ? 0 : 1;
+    rows += is_row(text) ? 1 : 0;
   });
   first_line_ = Partition::as_held(comm, lines).mine().begin + 1;
   rows_ = Partition::as_held(comm, rows);

@@ -16,12 +16,16 @@ struct Row {
   Index line;  ///< In the whole file, from 1.
 };
 
+/// What a line of nothing but commas or semicolons is.
+enum class EmptyCells { blank, row };
+
 /// This rank's share of the lines of a text file. Lines end in LF, CRLF or CR.
 class LineShare {
  public:
   /// Each rank reads only its own range of bytes, unless the file is packed or in UTF-16: then each
   /// goes through all of it, and keeps its range. Collective.
-  LineShare(const Communicator& comm, const InputFile& file);
+  LineShare(const Communicator& comm, const InputFile& file,
+            EmptyCells empty_cells = EmptyCells::blank);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// How the rows are shared.
@@ -31,7 +35,7 @@ class LineShare {
   template <class Visit>
   void for_each_row(const Visit& visit) const {
     for_each_line([&](std::string_view text, Index line) {
-      if (text = trim(text); !text.empty()) visit(Row{text, line});
+      if (is_row(text)) visit(Row{trim(text), line});
     });
   }
 
@@ -39,6 +43,12 @@ class LineShare {
   [[noreturn]] void refuse_row(const Row& row, std::string_view cause) const;
 
  private:
+  [[nodiscard]] bool is_row(std::string_view line) const {
+    return !std::ranges::all_of(line, [&](char c) {
+      return is_blank(c) || (empty_cells_ == EmptyCells::blank && (c == ',' || c == ';'));
+    });
+  }
+
   template <class Visit>
   void for_each_line(const Visit& visit) const {
     Index line = first_line_;
@@ -53,6 +63,7 @@ class LineShare {
   }
 
   std::string name_;
+  EmptyCells empty_cells_;
   Buffer<char> text_;
   Index first_line_ = 0;
   Partition rows_;

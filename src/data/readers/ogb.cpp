@@ -59,7 +59,8 @@ class OgbReader final : public Reader {
     Schema& schema = schema_to_fill() = start_schema(input_, request);
     schema.contents.graphs = true;
     if (const auto file = find_file(input_, "/graph-label.csv")) {
-      columns_.add_fields(job.comm(), *file, "graph_label", Task::automatic);
+      // A graph that has none of its targets is a row of commas.
+      columns_.add_fields(job.comm(), *file, "graph_label", Task::automatic, EmptyCells::row);
     }
     columns_.describe(schema);
   }

@@ -28,23 +28,26 @@ Index for_each_record(
     const Communicator& comm, const LineShare& file,
     const std::function<void(const Row&, const std::vector<std::string>&)>& visit) {
   Index width = 0;
-  if (file.rows().mine().contains(0)) {
-    file.for_each_row([&](const Row& row) {
-      if (width == 0) width = std::ssize(row_fields(row.text));
-    });
-  }
+  Index filled = 0;
+  file.for_each_row([&](const Row& row) {
+    if (width == 0 && file.rows().mine().contains(0)) width = std::ssize(row_fields(row.text));
+    filled = std::max(filled, std::ssize(row_values(row.text)));
+  });
   width = comm.max(width);
+  // A column that is empty in every row comes from a last separator.
+  filled = comm.max(filled);
   comm.together([&] {
     file.for_each_row([&](const Row& row) {
-      const std::vector<std::string> fields = row_fields(row.text);
+      std::vector<std::string> fields = row_fields(row.text);
       if (std::ssize(fields) != width) {
         file.refuse_row(row, fmt::format("this row has {}, but the first has {}",
                                          counted(std::ssize(fields), "value"), width));
       }
+      fields.resize(filled);
       visit(row, fields);
     });
   });
-  return width;
+  return filled;
 }
 
 void GraphColumns::add(const Communicator& comm, const LineShare& file,
@@ -64,8 +67,8 @@ void GraphColumns::add(const Communicator& comm, const LineShare& file,
 }
 
 void GraphColumns::add_fields(const Communicator& comm, const InputFile& input,
-                              const std::string& name, Task task) {
-  const LineShare file(comm, input);
+                              const std::string& name, Task task, EmptyCells empty_cells) {
+  const LineShare file(comm, input, empty_cells);
   std::vector<Column> columns;
   const Index width = for_each_record(comm, file, [&](const Row& /*row*/, const auto& fields) {
     columns.resize(fields.size());

@@ -35,7 +35,7 @@ class GraphColumns {
  public:
   /// Each field is a column: `name`, or `name_1`, `name_2`, ... if there are several.
   void add_fields(const Communicator& comm, const InputFile& input, const std::string& name,
-                  Task task);
+                  Task task, EmptyCells empty_cells);
   /// Each row is one class.
   void add_classes(const Communicator& comm, const InputFile& input, const std::string& name);
 

@@ -27,6 +27,8 @@ void RecordFormat::survey(const ReadRequest& request, Schema& schema) {
       awaited.insert(lower_case(name));
   }
   bool seen_vertex = false;
+  bool seen_sample = false;
+  std::string problem = schema.name + " holds no samples";
   const RecordStream stream = records();
   LabelTable labels;
   Record record;
@@ -35,8 +37,11 @@ void RecordFormat::survey(const ReadRequest& request, Schema& schema) {
     ParsedRecord parsed;
     try {
       parse(record.text, parsed, labels);
-    } catch (const InvalidSample&) {
-      parsed.vertex_labels.clear();  // it is reported when it is read
+      seen_sample = true;
+    } catch (const InvalidSample& invalid) {
+      parsed.vertex_labels.clear();
+      if (count == 0)
+        problem = fmt::format("{}, line {}: {}", schema.name, record.line, invalid.what());
     } catch (const Error& error) {
       refuse("{}, line {}: {}", schema.name, record.line, error.what());
     }
@@ -49,6 +54,8 @@ void RecordFormat::survey(const ReadRequest& request, Schema& schema) {
     schema.contents.attribute_count =
         std::ssize(parsed.attributes) / std::ssize(parsed.vertex_labels);
   }
+  // That it has no columns would be true, and no help.
+  if (!seen_sample && !stream(record)) refuse("{}", problem);
 }
 
 std::vector<std::string> label_keys(const std::string& choice, const std::string& own_name) {

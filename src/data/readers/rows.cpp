@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "core/text.hpp"
+#include "data/input/encoding.hpp"
 #include "data/labels.hpp"
 
 namespace gramtile {
@@ -33,16 +34,22 @@ std::vector<std::string> row_fields(std::string_view row) {
     if (part.size() >= 2 && part.starts_with('"') && part.ends_with('"')) {
       part = trim(part.substr(1, part.size() - 2));
     }
-    std::string with_point(part);
+    std::string with_point = plain_digits(std::string(part));
     std::ranges::replace(with_point, ',', '.');
     fields.emplace_back(parse_number(with_point) ? std::string_view(with_point) : part);
   }
   return fields;
 }
 
+std::vector<std::string> row_values(std::string_view row) {
+  std::vector<std::string> fields = row_fields(row);
+  while (fields.size() > 1 && fields.back().empty()) fields.pop_back();
+  return fields;
+}
+
 std::string row_label(std::string_view row) {
   if (std::ranges::all_of(row, is_digit)) return std::string(row);
-  std::vector<std::string> fields = row_fields(row);
+  std::vector<std::string> fields = row_values(row);
   if (fields.size() > 1) std::ranges::transform(fields, fields.begin(), canonical_value);
   return join(fields);
 }
@@ -62,7 +69,7 @@ std::optional<std::array<Index, 2>> row_pair(std::string_view row) {
     if (second.ec == std::errc() && second.ptr == end) return pair;
   }
 
-  const std::vector<std::string> fields = row_fields(row);
+  const std::vector<std::string> fields = row_values(row);
   if (fields.size() != 2) return std::nullopt;
   const std::optional<Index> from = parse_integer(fields[0]);
   const std::optional<Index> to = parse_integer(fields[1]);

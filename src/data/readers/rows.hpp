@@ -15,6 +15,9 @@ namespace gramtile {
 /// decimal commas; else by commas; else, if all are numbers, by blanks.
 std::vector<std::string> row_fields(std::string_view row);
 
+/// The same without the empty ones that a last separator leaves.
+std::vector<std::string> row_values(std::string_view row);
+
 /// A row as one label: a row of several values in their canonical form, and else as it is.
 std::string row_label(std::string_view row);
 

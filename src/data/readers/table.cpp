@@ -32,7 +32,7 @@ bool is_numeric(const TableLayout& layout, Index column) {
   for (const Cells& row : layout.sample) {
     if (!is_missing(row[column])) numbers_less_words += is_any_number(row[column]) ? 1 : -1;
   }
-  return numbers_less_words > 0;
+  return numbers_less_words > 0 || layout.sample.empty();  // reading then says what is wrong
 }
 
 class TableFormat final : public RecordFormat {
@@ -136,7 +136,7 @@ class TableFormat final : public RecordFormat {
         others.push_back(name);
       }
     }
-    if (schema.settings.vector_columns.empty() && !layout_.sample.empty()) {
+    if (schema.settings.vector_columns.empty()) {
       refuse(
           "{} has no column of SMILES or of numbers to make samples from; it has {}; name one with "
           "--smiles-column, --string-column or --vector-columns",

@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "data/input/encoding.hpp"
 #include "data/input/line_reader.hpp"
 
 namespace gramtile {
@@ -82,14 +83,9 @@ struct Readings {
 
 Readings readings_of(std::string cell) {
   constexpr std::size_t kLongestNumber = 400;
-  if (cell.size() > kLongestNumber || std::ranges::none_of(cell, is_digit)) return {};
-  for (const auto& [typographic, plain] :
-       {std::pair<std::string_view, const char*>{"\xE2\x88\x92", "-"},
-        {kNoBreakSpace, " "},
-        {"\xE2\x80\xAF", " "}}) {
-    for (std::size_t at = 0; (at = cell.find(typographic, at)) != std::string::npos;)
-      cell.replace(at, typographic.size(), plain);
-  }
+  if (cell.size() > kLongestNumber) return {};
+  cell = plain_digits(std::move(cell));
+  if (std::ranges::none_of(cell, is_digit)) return {};
   return {read_with_mark(cell, '.'), read_with_mark(cell, ',')};
 }
 
@@ -154,8 +150,9 @@ std::string NumberStyle::respell(const std::string& cell) const {
   if (!with_point || !with_comma || *with_point == *with_comma)
     return with_point.value_or(with_comma.value_or(cell));
   // One mark before three digits. Among decimal commas, a point may group digits or be a slip.
-  if (cell.find(',') != std::string::npos && commas_ != points_)
-    return commas_ ? *with_comma : *with_point;
+  const bool has_comma = plain_digits(cell).find(',') != std::string::npos;
+  if (!has_comma && !only_commas) return *with_point;
+  if (has_comma && commas_ != points_) return commas_ ? *with_comma : *with_point;
   throw InvalidSample(
       "{} could be {} or {}; write the table's numbers with a decimal point and no grouping",
       quote(cell), *with_point, *with_comma);

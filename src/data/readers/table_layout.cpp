@@ -160,6 +160,14 @@ bool starts_the_data(const Trial& trial, Index first) {
   return false;
 }
 
+/// Whether the title above the data could instead be its header: one that lacks a name, or that of
+/// a single column whose decimal commas look like separators.
+bool may_be_short_header(const Trial& trial, Index first) {
+  const Cells& above = trial.rows[first - 1];
+  if (above[0].starts_with('#') || above[0].starts_with("sep=")) return false;
+  return filled_cells(above) > 1 || std::ranges::all_of(trial.rows[first], is_any_number);
+}
+
 void name_columns(const Trial& trial, Index first, bool smi, TableLayout& layout) {
   Cells header = layout.has_header ? trial.rows[first] : Cells(trial.width);
   if (smi && trial.separator == kBlanks && !layout.has_header) {
@@ -218,7 +226,7 @@ TableLayout find_layout(const InputFile& file, std::span<const std::string> know
   const Index first = trial.named_header.value_or(bare_smiles ? 0 : first_table_row(trial));
   TableLayout layout{.separator = trial.separator, .title_rows = first};
   layout.has_header = trial.named_header || (!smi && !starts_the_data(trial, first));
-  if (!layout.has_header && first > 0 && !trial.rows[first - 1][0].starts_with('#')) {
+  if (!layout.has_header && first > 0 && may_be_short_header(trial, first)) {
     refuse(
         "{}, line {}: this row has {}, but the rows below have {}; if it is the header, give it a "
         "name for each column, and if it is a title, remove it",

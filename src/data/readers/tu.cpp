@@ -200,7 +200,8 @@ class TuReader final : public Reader {
     files_.vertex_attributes = find_file(input, "_node_attributes.txt");
 
     if (const auto file = find_file(input, "_graph_attributes.txt")) {
-      columns_.add_fields(job.comm(), *file, "graph_attributes", Task::regression);
+      columns_.add_fields(job.comm(), *file, "graph_attributes", Task::regression,
+                          EmptyCells::blank);
     }
     if (const auto file = find_file(input, "_graph_labels.txt")) {
       columns_.add_classes(job.comm(), *file, "graph_labels");
