@@ -17,7 +17,7 @@ set -euo pipefail
 # Load the modules that gramtile was built with here.
 
 GRAMTILE=${GRAMTILE:-$SLURM_SUBMIT_DIR/build/bin/gramtile}
-DATA=${DATA:?set DATA to a TUDataset folder}
+DATA=${DATA:?set DATA to a file or folder of samples}
 OUTPUT=${OUTPUT:-model.h5}
 KERNEL=${KERNEL:-tanimoto(wl_oa(h=2))}
 ALPHA=${ALPHA:-0.1}

@@ -17,7 +17,7 @@ set -euo pipefail
 # Load the modules that gramtile was built with here.
 
 GRAMTILE=${GRAMTILE:-$SLURM_SUBMIT_DIR/build/bin/gramtile}
-DATA=${DATA:?set DATA to a TUDataset folder}
+DATA=${DATA:?set DATA to a file or folder of samples}
 OUTPUT=${OUTPUT:-pca.h5}
 KERNEL=${KERNEL:-normalize(wl(h=3))}
 COMPONENTS=${COMPONENTS:-10}

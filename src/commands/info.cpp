@@ -130,7 +130,7 @@ void describe_columns(SummaryBuilder& summary, const DataSource& source) {
   std::vector<std::string> names;
   for (const Column& column : source.schema().columns) names.push_back(column.name);
   if (!names.empty()) summary.line("columns", source.schema().column_list());
-  summary.set("columns", names);
+  summary.set("column_names", names);
   summary.set("vector_columns", source.schema().settings.vector_columns);
 }
 

@@ -96,7 +96,7 @@ def test_any_cells_that_a_csv_writer_writes_read_back(seed):
         ("a.smi", "SMILES name y / CCO an alcohol 1 / CCN amine 2.5", ["--target", "y"], {"n": 2}),
         ("a.smi", "C1CC bad / CCO good", [], {"n": 1, "skipped": 1}),
         ("a.csv", "C1CC / CCO / CCN", [], {"n": 2, "skipped": 1}),
-        ("a.csv", "CCO,2 / CCN,1.5", ["--target", 2], {"n": 2, "columns": ["1", "2"]}),
+        ("a.csv", "CCO,2 / CCN,1.5", ["--target", 2], {"n": 2, "column_names": ["1", "2"]}),
         ("a.csv", "structure,pKa / CCO,16 / CC(=O)O,4.8", [], {"vertices": 7, "targets": ["pKa"]}),
         ("a.csv", "Sex,C,N / F,1,2 / I,3,4", [], {"n": 2, "vector_columns": ["C", "N"]}),
         ("a.csv", ",a,b / 0,1,2 / 1,3,4", [], {"vector_columns": ["a", "b"]}),
