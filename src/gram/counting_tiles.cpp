@@ -50,6 +50,7 @@ class TileSummer {
   void fill(const Ragged<FeatureCount>& rows, Index first_row, const Tile& tile) {
     for (Index r = 0; r < tile.rows; ++r) look_up(rows[first_row + r]);
     list_used_lines();
+    open_counts_ = sizes_of(lists_.offsets);
 
     // The extra cache line keeps the rows of a strip out of each other's cache sets.
     const Index stride = std::min(strips_.size(), kPassStrips) * kStrip + 64 / Index{sizeof(Sum)};
@@ -63,7 +64,7 @@ class TileSummer {
                           std::min(strips.end * kStrip, columns_.end)};
       for (Index r = 0; r < tile.rows; ++r) {
         Sum* const row = sums.data() + r * stride + columns.begin % kStrip;
-        for (List& list : lists_[r]) scatter(list, columns, row);
+        scatter_row(r, columns, row);
         widen(row, tile.row(r).subspan(columns.begin - columns_.begin, columns.size()),
               tile.bypass_cache);
       }
@@ -174,15 +175,25 @@ class TileSummer {
     }
   }
 
-  /// Adds the list's postings that lie in `columns`, and leaves it at the next one.
-  static void scatter(List& list, Range columns, Sum* row) {
-    const auto [begin, end, count] = list;
-    const Posting* next = begin;
-    for (; next != end && next->column < columns.end; ++next) {
-      row[next->column - columns.begin] += overlap(count, next->count);
+  /// Adds the postings that lie in `columns`, and leaves each list at its next one.
+  void scatter_row(Index r, Range columns, Sum* row) {
+    if (r + 1 < lists_.size()) {
+      for (const List& list : open_lists(r + 1)) __builtin_prefetch(list.begin);
     }
-    list.begin = next;
+    // Most lists are short, so those that are used up make way for the passes that follow.
+    const std::span<List> lists = open_lists(r);
+    Index kept = 0;
+    for (List list : lists) {
+      for (; list.begin != list.end && list.begin->column < columns.end; ++list.begin) {
+        row[list.begin->column - columns.begin] += overlap(list.count, list.begin->count);
+      }
+      lists[kept] = list;
+      kept += list.begin != list.end ? 1 : 0;
+    }
+    open_counts_[r] = kept;
   }
+
+  std::span<List> open_lists(Index r) { return lists_[r].first(open_counts_[r]); }
 
   static void widen(const Sum* sums, std::span<double> row, bool bypass_cache) {
     Index j = 0;
@@ -209,6 +220,7 @@ class TileSummer {
   Range strips_;
   Ragged<Line> lines_;
   Ragged<List> lists_;
+  std::vector<Index> open_counts_;  ///< How many of a row's lists still have postings.
   std::vector<Index> used_lines_;
 };
 

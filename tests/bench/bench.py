@@ -167,8 +167,14 @@ def read(bench: Bench) -> None:
     )
 
     long_table = repeated(bench.table, 10 * len(graphs), bench.scratch / "long.csv")
-    longer = bench.launcher.gramtile("info", long_table).summary["seconds"]["read"]
-    shorter = median(run.summary["seconds"]["read"] for run in runs)
+    pairs = [
+        [
+            bench.launcher.gramtile("info", table).summary["seconds"]["read"]
+            for table in (long_table, bench.table)
+        ]
+        for _ in range(3)
+    ]
+    longer, shorter = map(median, zip(*pairs, strict=True))
     report(
         "read ten times the rows",
         longer,
