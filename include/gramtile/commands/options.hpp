@@ -1,4 +1,5 @@
 // What each command takes. The fields mirror the program's flags, and have the same defaults.
+// New fields go at the end of a struct, so that programs which initialise it in order keep working.
 #pragma once
 
 #include <cstdint>
@@ -49,9 +50,9 @@ struct PredictOptions {
   std::filesystem::path model;
   /// Its labels are chosen as the model's were, and so are the columns that it does not name.
   DataOptions data;
-  std::vector<std::string> keep_columns;
   OutputOptions output;
   RunOptions run;
+  std::vector<std::string> keep_columns;
 };
 
 struct PcaOptions {
