@@ -24,7 +24,6 @@ else()
 endif()
 
 find_package(CLI11 2 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(hwy 1 REQUIRED)

@@ -6,7 +6,7 @@ GRAMTILE_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD_PACKAGES=(
   g++ cmake ninja-build pkg-config
   openmpi-bin libopenmpi-dev libscalapack-openmpi-dev libopenblas-openmp-dev libhdf5-openmpi-dev
-  libcli11-dev libeigen3-dev libfast-float-dev libfmt-dev libhwy-dev libxxhash-dev
+  libcli11-dev libfast-float-dev libfmt-dev libhwy-dev libxxhash-dev
   nlohmann-json3-dev libarchive-dev libpugixml-dev zlib1g-dev librdkit-dev libboost-dev
 )
 
@@ -44,7 +44,7 @@ build_gramtile() {
     -DCMAKE_UNITY_BUILD=ON "$@"; then
     cat >&2 <<EOF
 
-gramtile needs a C++20 compiler, CMake, pkg-config, MPI, ScaLAPACK, OpenBLAS, parallel HDF5, Eigen,
+gramtile needs a C++20 compiler, CMake, pkg-config, MPI, ScaLAPACK, OpenBLAS, parallel HDF5,
 Highway, CLI11, fmt, fast_float, xxHash, nlohmann-json, libarchive, zlib, pugixml, and for molecules
 RDKit. On Debian 12, install:
   ${BUILD_PACKAGES[*]}

@@ -17,7 +17,7 @@ target_compile_definitions(gramtile_parallel
 
 gramtile_layer(linalg
   SOURCES cholesky.cpp dense.cpp distributed_matrix.cpp eigensolver.cpp
-  USES Eigen3::Eigen gramtile_scalapack MPI::MPI_CXX)
+  USES gramtile_scalapack MPI::MPI_CXX)
 
 gramtile_layer(store
   SOURCES hdf5_file.cpp hdf5_handle.cpp pending_output.cpp result_file.cpp
@@ -35,22 +35,30 @@ if(GRAMTILE_WITH_RDKIT)
   set(rdkit_sources molecule_rdkit.cpp)
 endif()
 gramtile_layer(data/readers
-  SOURCES formats.cpp graph6.cpp graphml.cpp hdf5.cpp jsonl.cpp libsvm.cpp molecule.cpp ogb.cpp
+  SOURCES formats.cpp graph6.cpp graphml.cpp hdf5.cpp hdf5_arrays.cpp jsonl.cpp libsvm.cpp
+          molecule.cpp ogb.cpp precomputed.cpp
           property_files.cpp reader.cpp record_format.cpp record_reader.cpp rows.cpp sdf.cpp
           table.cpp table_cells.cpp table_layout.cpp tu.cpp vertex_directory.cpp
   SEPARATE_SOURCES ${rdkit_sources}
   USES gramtile_rdkit nlohmann_json::nlohmann_json pugixml::pugixml)
 
 gramtile_layer(kernels
-  SOURCES arguments.cpp kernel.cpp registry.cpp syntax.cpp
-          features/histograms.cpp features/linear.cpp features/spectrum.cpp
-          features/weisfeiler_lehman.cpp
-  SEPARATE_SOURCES transforms/gaussian.cpp transforms/normalize.cpp transforms/tanimoto.cpp
+  SOURCES adjacency.cpp arguments.cpp colours.cpp custom.cpp explicit_map.cpp kernel.cpp
+          registry.cpp syntax.cpp
+          features/deep.cpp features/graphlet.cpp features/hash_graph.cpp features/histograms.cpp
+          features/linear.cpp features/sampled_graphlet.cpp features/shortest_path.cpp
+          features/spectrum.cpp features/weisfeiler_lehman.cpp
+          pairwise/convolution.cpp pairwise/graph_hopper.cpp pairwise/random_walk.cpp
+          pairwise/vertex_kernel.cpp transforms/matern_table.cpp
+  SEPARATE_SOURCES pairwise/point_sets.cpp pairwise/product_graph.cpp pairwise/sinc.cpp
+                   transforms/gaussian.cpp transforms/matern.cpp transforms/normalize.cpp
+                   transforms/powers.cpp transforms/tanimoto.cpp
   USES hwy::hwy)
 
 gramtile_layer(gram
-  SOURCES assemble.cpp column_index.cpp feature_space.cpp features.cpp key_table.cpp median.cpp
-          multiply.cpp panels.cpp sources.cpp stream.cpp vocabulary.cpp
+  SOURCES assemble.cpp balance.cpp column_index.cpp embedding.cpp feature_space.cpp features.cpp
+          key_table.cpp median.cpp moments.cpp multiply.cpp panels.cpp sources.cpp stream.cpp
+          vocabulary.cpp
   SEPARATE_SOURCES counting_tiles.cpp
   USES hwy::hwy)
 
@@ -58,12 +66,17 @@ gramtile_layer(learn
   SOURCES metrics.cpp model.cpp pca.cpp prediction_file.cpp problem.cpp ridge.cpp stored_model.cpp)
 
 gramtile_layer(commands
-  SOURCES convert.cpp fit.cpp generate.cpp gram.cpp info.cpp kernels.cpp pca.cpp predict.cpp
-          run.cpp summary_builder.cpp
+  SOURCES convert.cpp duplicates.cpp features.cpp fit.cpp generate.cpp gram.cpp info.cpp
+          kernels.cpp pca.cpp predict.cpp run.cpp setup.cpp summary_builder.cpp
   USES nlohmann_json::nlohmann_json)
 
-add_executable(gramtile_cli cli/command_line.cpp cli/flags.cpp cli/main.cpp cli/terminal.cpp)
-set_target_properties(gramtile_cli PROPERTIES OUTPUT_NAME gramtile)
-target_link_libraries(gramtile_cli PRIVATE gramtile gramtile_settings CLI11::CLI11)
+add_library(gramtile_program STATIC cli/command_line.cpp cli/flags.cpp cli/program.cpp
+                                    cli/terminal.cpp)
+add_library(gramtile::program ALIAS gramtile_program)
+target_link_libraries(gramtile_program PUBLIC gramtile PRIVATE gramtile_settings CLI11::CLI11)
 # Optimising CLI11 would be the longest step of the build.
-target_compile_options(gramtile_cli PRIVATE -O0)
+target_compile_options(gramtile_program PRIVATE -O0)
+
+add_executable(gramtile_cli cli/main.cpp)
+set_target_properties(gramtile_cli PROPERTIES OUTPUT_NAME gramtile)
+target_link_libraries(gramtile_cli PRIVATE gramtile::program gramtile_settings)

@@ -1,3 +1,4 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
@@ -19,6 +20,10 @@ target_link_libraries(gramtile_tests
 target_compile_options(gramtile_tests PRIVATE -O0)
 set_target_properties(gramtile_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 11)
 add_dependencies(gramtile_tests bare_pdpotrf)
+
+# Sees the public headers alone, as a user's program does.
+add_executable(own_kernels examples/own_kernels.cpp)
+target_link_libraries(own_kernels PRIVATE gramtile::program)
 
 # Debian's h5py is installed for the system's Python, which need not be the first on the PATH.
 function(has_test_modules result python)

@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=jobs/setup.sh
 source "$(dirname "$0")/../jobs/setup.sh"
 
-install_packages "${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev librapidcheck-dev \
+install_packages "${BUILD_PACKAGES[@]}" libeigen3-dev libgtest-dev libgmock-dev librapidcheck-dev \
   python3-pytest python3-h5py python3-sklearn
 build_gramtile -DBUILD_TESTING=ON "$@"
 # Verbose, so that tests that were skipped are named.

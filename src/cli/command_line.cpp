@@ -37,6 +37,7 @@ class Parser {
     add_fit();
     add_predict();
     add_pca();
+    add_features();
     add_convert();
     add_generate();
     add_info();
@@ -101,6 +102,7 @@ class Parser {
     add_kernel_flag(command, options.kernel);
     command.add_option("--against", options.against, "Take the columns from this data set")
         ->type_name("DATA2");
+    command.add_flag("--distance", options.distance, "Write distances in feature space instead");
     add_choice<Precision>(command, "--dtype", options.dtype, "How to store the values",
                           {{"float64", Precision::float64}, {"float32", Precision::float32}});
     add_data_flags(command, options.data);
@@ -147,6 +149,22 @@ class Parser {
     add_run_flags(command, options.run);
   }
 
+  void add_features() {
+    CLI::App& command =
+        add_command("features", "Write the sparse feature matrix of a counting kernel",
+                    "NCI1 -k 'wl(h=3)' -o X.h5");
+    FeaturesOptions& options = bind(command, features);
+    add_output_flags(command, options.output, "The HDF5 file to write");
+    add_kernel_flag(command, options.kernel);
+    command
+        .add_option("--against", options.against,
+                    "Use the features of this data set as the columns")
+        ->type_name("DATA2");
+    add_data_flags(command, options.data);
+    add_reader_flags(command, options.data);
+    add_resource_flags(command, options.run);
+  }
+
   void add_convert() {
     CLI::App& command =
         add_command("convert", "Store any input as an HDF5 data set or a TUDataset folder",
@@ -173,6 +191,8 @@ class Parser {
   void add_info() {
     CLI::App& command = add_command("info", "Say what a data set or a result holds", "NCI1");
     InfoOptions& options = bind(command, info);
+    command.add_flag("--duplicates", options.duplicates,
+                     "Group the graphs that colour refinement cannot tell apart");
     add_data_flags(command, options.data);
     add_reader_flags(command, options.data);
     add_resource_flags(command, options.run);

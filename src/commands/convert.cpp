@@ -89,6 +89,8 @@ Summary convert(const Session& session, const ConvertOptions& options) {
            ending);
   }
   DataSource source(run.job(), {.options = options.data, .keep_all = true});
+  if (source.schema().contents.has(Part::matrix))
+    refuse("{} is a gram result, not a data set", source.schema().name);
   return hdf5 ? convert_to_hdf5(run, source, options) : convert_to_tu(run, source, options);
 }
 

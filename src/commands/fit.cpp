@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "commands/run.hpp"
+#include "commands/setup.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "learn/ridge.hpp"
@@ -84,12 +84,9 @@ void describe_fit(SummaryBuilder& summary, const RidgeFit& fit) {
 Summary fit(const Session& session, const FitOptions& options) {
   Run run(session, options.run);
   check_ridge_options(options.learner);
-  DataSource source(run.job(), {options.data});
+  Setup setup(run, options.data, options.kernel, options.output, "model");
+  auto& [source, kernel, file] = setup;
   require_targets(source);
-  const Kernel kernel = chosen_kernel(run.job(), options.kernel, source.schema());
-  // Refuses now, not after the solve.
-  ResultFile file(run.comm(), {options.output.path, options.output.force, source.schema().files},
-                  "model");
 
   Dataset data = run.read(source);
   warn_of_repeated_ids(run.job(), data);
@@ -101,7 +98,7 @@ Summary fit(const Session& session, const FitOptions& options) {
   describe_fit(run.summary(), ridge);
   {
     const auto phase = run.job().phase(Phase::write);
-    write_model(file, ridge.model, data, source.schema().settings);
+    write_model(file, ridge.model, space, data, source.schema().settings);
     file.edit([](Hdf5File& hdf5) { hdf5.set_attribute("/", "learner", "ridge"); });
   }
   run.summary().set("n", data.size());

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <limits>
 
-#include "commands/run.hpp"
+#include "commands/setup.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "data/targets.hpp"
@@ -18,17 +18,19 @@ struct Side {
   const MappedSamples& mapped;
 };
 
-void check_single_precision(Job& job, const Kernel& kernel, const Side& rows, const Side& columns) {
+void check_single_precision(Job& job, const Kernel& kernel, const Side& rows, const Side& columns,
+                            bool distances) {
   const auto largest_self = [&](const Side& side) {
     const std::vector<double>& diagonal = side.mapped.diagonal;
     return job.comm().max(diagonal.empty() ? 0 : std::ranges::max(diagonal));
   };
-  const double row_self = largest_self(rows);
-  const double bound = std::sqrt(row_self) * std::sqrt(largest_self(columns));
+  const double row_norm = std::sqrt(largest_self(rows));
+  const double column_norm = std::sqrt(largest_self(columns));
+  const double bound = distances ? row_norm + column_norm : row_norm * column_norm;
   if (bound > std::numeric_limits<float>::max()) {
     refuse("{} may reach {:g}, which float32 cannot hold; use --dtype float64", kernel.text, bound);
   }
-  if (bound > 0x1p24) {
+  if (bound > 0x1p24 && !distances) {
     job.warn(
         fmt::format("values may reach {:.3g}, and float32 rounds whole numbers above 2^24; "
                     "--dtype float64 keeps them exact",
@@ -48,7 +50,7 @@ void write_side(ResultFile& file, const std::string& axis, const Side& side) {
 Summary write_gram(Run& run, const GramOptions& options, ResultFile& file, const Targets& targets,
                    const FeatureSpace& space, const Side& rows, const Side& columns) {
   const bool single = options.dtype == Precision::float32;
-  if (single) check_single_precision(run.job(), space.kernel(), rows, columns);
+  if (single) check_single_precision(run.job(), space.kernel(), rows, columns, options.distance);
   const Grid grid = run.grid(std::max(rows.data.size(), columns.data.size()), kStreamingBlock,
                              streaming_shape(run.job(), space));
   {
@@ -58,11 +60,12 @@ Summary write_gram(Run& run, const GramOptions& options, ResultFile& file, const
     const std::string column_fingerprint = fingerprint(run.comm(), columns.data.samples);
     file.edit([&](Hdf5File& hdf5) {
       write_targets(hdf5, targets);
-      hdf5.set_attribute("/", "values", "kernel");
+      hdf5.set_attribute("/", "values", options.distance ? "distance" : "kernel");
       hdf5.set_attribute("/", "column_fingerprint", column_fingerprint);
     });
   }
-  stream_matrix(run.job(), grid, space, rows.mapped, file,
+  stream_matrix(run.job(), grid, space,
+                options.distance ? distances_of(space.kernel()) : space.kernel(), rows.mapped, file,
                 single ? Element::float32 : Element::float64);
 
   run.summary().set("n", rows.data.size());
@@ -75,53 +78,20 @@ Summary write_gram(Run& run, const GramOptions& options, ResultFile& file, const
                     fingerprint(run.comm(), rows.data.samples));
 }
 
-/// The columns' data set is the training set: it fixes the vector's columns and the kernel's
-/// parameters. It is read whole, and need not have the rows' ids or targets.
-ReadRequest columns_request(const GramOptions& options) {
-  ReadRequest request{.options = {.path = *options.against,
-                                  .reader = options.data.reader,
-                                  .targets = options.data.targets,
-                                  .skip_invalid = options.data.skip_invalid}};
-  request.may_lack.insert(options.data.targets.begin(), options.data.targets.end());
-  if (options.data.reader.id_column) request.may_lack.insert(*options.data.reader.id_column);
-  return request;
-}
-
-Summary gram_against(Run& run, const GramOptions& options) {
-  DataSource against(run.job(), columns_request(options));
-  const Schema& schema = against.schema();
-  const Kernel kernel = chosen_kernel(run.job(), options.kernel, schema);
-  DataOptions row_options = options.data;
-  row_options.reader.vector_columns.clear();  // as they were resolved for the columns
-  DataSource source(run.job(),
-                    comparable_request(row_options, kernel, schema.contents, schema.settings));
-  std::vector<Path> inputs = source.schema().files;
-  inputs.insert(inputs.end(), schema.files.begin(), schema.files.end());
-  ResultFile file(run.comm(), {options.output.path, options.output.force, inputs}, "gram");
-
-  Dataset data = run.read(source);
-  const Targets targets = run.incidental_targets(source, data);
-  const Dataset columns = run.read(against, "against");
-  const FeatureSpace space = run.feature_space(kernel, columns);
-  const MappedSamples rows = run.map(space, data);
-  return write_gram(run, options, file, targets, space, {data, rows}, {columns, space.training()});
-}
-
 }  // namespace
 
 Summary gram(const Session& session, const GramOptions& options) {
   Run run(session, options.run);
-  if (options.against) return gram_against(run, options);
-  DataSource source(run.job(), {options.data});
-  const Kernel kernel = chosen_kernel(run.job(), options.kernel, source.schema());
-  ResultFile file(run.comm(), {options.output.path, options.output.force, source.schema().files},
-                  "gram");
+  Comparison setup(run, options.data, options.against, options.kernel, options.output, "gram");
+  const Comparison::Sides sides = setup.read();
+  const FeatureSpace space = run.feature_space(setup.kernel(), sides.columns());
+  const Side columns{sides.columns(), space.training()};
+  if (!sides.against)
+    return write_gram(run, options, setup.file(), sides.targets, space, columns, columns);
 
-  Dataset data = run.read(source);
-  const Targets targets = run.incidental_targets(source, data);
-  const FeatureSpace space = run.feature_space(kernel, data);
-  const Side both{data, space.training()};
-  return write_gram(run, options, file, targets, space, both, both);
+  const MappedSamples rows = run.map(space, sides.rows);
+  refuse_unfit(run.comm(), rows, &sides.rows.ids);
+  return write_gram(run, options, setup.file(), sides.targets, space, {sides.rows, rows}, columns);
 }
 
 }  // namespace gramtile

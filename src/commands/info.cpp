@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "commands/run.hpp"
+#include "commands/duplicates.hpp"
+#include "core/errors.hpp"
 #include "core/text.hpp"
 #include "data/targets.hpp"
 
@@ -155,18 +156,26 @@ Summary info(const Session& session, const InfoOptions& options) {
   Run run(session, options.run);
   bool described = false;
   run.comm().together([&] { described = describe_hdf5(run.summary(), options.data.path); });
+  const auto refuse_duplicates = [&] {
+    refuse("--duplicates compares graphs, and {} is not a data set of graphs",
+           options.data.path.string());
+  };
+  if (described && options.duplicates) refuse_duplicates();
   if (described) return run.summary().build();
 
   ReadRequest request{options.data};
   request.options.skip_invalid = true;  // they are what the user wants to hear about
   DataSource source(run.job(), request);
+  if (options.duplicates && !source.schema().contents.graphs) refuse_duplicates();
   Dataset data = run.read(source);
   run.summary().set("n", data.size());
   run.summary().set("invalid_ids", data.skipped.ids);
   describe_columns(run.summary(), source);
   if (data.samples.contents.graphs) describe_graphs(run, data.samples);
   describe_others(run, data.samples);
-  describe_targets(run.summary(), run.incidental_targets(source, data));
+  const Targets targets = run.incidental_targets(source, data);
+  describe_targets(run.summary(), targets);
+  if (options.duplicates) describe_duplicates(run, data, targets);
   return run.finish();
 }
 

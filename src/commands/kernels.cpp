@@ -23,7 +23,7 @@ Summary kernels() {
   }
   summary.line("A + B, A * B",
                "sums and products of kernels, and of numbers that are not negative");
-  for (const Part part : kParts) {
+  for (const Part part : {Part::graph, Part::vector, Part::string}) {
     const Contents contents{part == Part::graph, part == Part::vector, part == Part::string};
     summary.line("default for " + part_name(part), default_kernel(contents).text);
   }

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "commands/run.hpp"
+#include "commands/setup.hpp"
 #include "core/text.hpp"
 #include "data/targets.hpp"
 #include "learn/stored_model.hpp"
@@ -42,10 +42,8 @@ void describe_components(SummaryBuilder& summary, const Path& path,
 Summary pca(const Session& session, const PcaOptions& options) {
   Run run(session, options.run);
   check_component_options(options.components);
-  DataSource source(run.job(), {options.data});
-  const Kernel kernel = chosen_kernel(run.job(), options.kernel, source.schema());
-  ResultFile file(run.comm(), {options.output.path, options.output.force, source.schema().files},
-                  "pca");
+  Setup setup(run, options.data, options.kernel, options.output, "pca");
+  auto& [source, kernel, file] = setup;
 
   Dataset data = run.read(source);
   const Targets targets = run.incidental_targets(source, data);
@@ -55,7 +53,7 @@ Summary pca(const Session& session, const PcaOptions& options) {
   {
     const auto phase = run.job().phase(Phase::write);
     write_components(file, found, targets);
-    write_model(file, found.model, data, source.schema().settings);
+    write_model(file, found.model, space, data, source.schema().settings);
   }
   run.summary().set("n", data.size());
   describe_components(run.summary(), file.path(), found);

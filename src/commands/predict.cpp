@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "commands/run.hpp"
+#include "commands/setup.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "gram/multiply.hpp"
@@ -77,6 +77,19 @@ std::vector<std::string> kept_names(const Schema& schema, std::span<const std::s
   return names;
 }
 
+/// Collective.
+void mark_unfit(const Communicator& comm, const MappedSamples& mapped, Dataset& data) {
+  if (!comm.any(!mapped.unfit.empty())) return;
+  std::vector<std::string> problems = to_strings(data.problems);
+  for (const auto& [i, cause] : mapped.unfit) {
+    if (problems[i].empty())
+      problems[i] = fmt::format("sample {}: {}", quote(text_at(data.ids, i)), cause.what());
+  }
+  data.problems = to_texts(problems);
+  data.skipped = {};
+  find_invalid(comm, data, data.skipped);
+}
+
 /// Applies a model to batch after batch, and keeps what is said of them all at the end. Collective.
 class Predictor {
  public:
@@ -84,17 +97,20 @@ class Predictor {
       : run_(run),
         model_(stored.model),
         targets_renamed_(targets_renamed),
-        space_(run.job(), stored.kernel, stored.training),
+        space_(run.job(), stored.kernel, stored.training, nullptr, stored.fitted),
         multiplier_(run.job(), run.grid(stored.training.size(), kPredictionBlock), space_,
                     model_.coefficients),
         scorer_(model_),
         known_labels_(distinct_vertex_labels(run.comm(), stored.training)) {}
 
-  void predict(const Dataset& data, PredictionOutput& output) {
+  /// Adds the samples for which the kernel has no value to the invalid ones of `data`.
+  void predict(Dataset& data, bool skip_invalid, PredictionOutput& output) {
     const Communicator& comm = run_.comm();
     note_labels(data.samples);
     const Targets targets = known_targets(data);
     const MappedSamples mapped = run_.map(space_, data);
+    if (!skip_invalid) refuse_unfit(comm, mapped, &data.ids);
+    mark_unfit(comm, mapped, data);
     const Buffer<Index> problem_sizes = comm.concatenate(sizes_of(data.problems.offsets));
     Predictions all{.ids = all_ids(comm, data)};
     for (const Column& column : data.columns)
@@ -195,8 +211,8 @@ Summary predict(const Session& session, const PredictOptions& options) {
   Fingerprint data_fingerprint;
   {
     auto step = job.step("predicting");
-    while (const std::optional<Dataset> batch = source.next(job)) {
-      predictor.predict(*batch, output);
+    while (std::optional<Dataset> batch = source.next(job)) {
+      predictor.predict(*batch, options.data.skip_invalid, output);
       tally.add(run.comm(), *batch);
       data_fingerprint.add(run.comm(), batch->samples);
       step.reach(source.fraction_read());

@@ -106,7 +106,8 @@ bool Run::warn_of_featureless(const Dataset& data, const MappedSamples& mapped) 
   Index count = 0;
   Texts first_ids;
   for (Index i = 0; i < std::ssize(mapped.diagonal); ++i) {
-    if (mapped.diagonal[i] == 0 && data.problems[i].empty() && count++ < kNamed)
+    if (mapped.diagonal[i] == 0 && data.problems[i].empty() && !mapped.unfit.contains(i) &&
+        count++ < kNamed)
       first_ids.add_row(data.ids[i]);
   }
   count = comm().sum(count);
@@ -118,8 +119,8 @@ bool Run::warn_of_featureless(const Dataset& data, const MappedSamples& mapped) 
   return true;
 }
 
-FeatureSpace Run::feature_space(Kernel kernel, const Dataset& data) {
-  FeatureSpace space(job_, std::move(kernel), data.samples);
+FeatureSpace Run::feature_space(const Kernel& kernel, const Dataset& data) {
+  FeatureSpace space(job_, kernel, data.samples, &data.ids);
   summary_.line("kernel", space.kernel().text);
   summary_.set("kernel", space.kernel().text);
   warn_of_featureless(data, space.training());
@@ -165,6 +166,8 @@ Summary Run::finish() {
     summary_.set(std::string("seconds/") + name, seconds);
     if (seconds > 0) parts.push_back(fmt::format("{} {}", name, format_duration(seconds)));
   }
+  if (comm().any(job_.fill_seconds() > 0))
+    summary_.set("fill_cpu_seconds", comm().all_gather(job_.fill_seconds()));
   const double total = comm().max(job_.timer().total_seconds());
   const Index peak = comm().max(peak_resident_bytes());
   summary_.set("seconds/total", total);
@@ -189,48 +192,6 @@ Summary Run::finish(ResultFile& file, const OutputOptions& output, const std::st
   });
   file.commit();
   return summary;
-}
-
-Kernel chosen_kernel(Job& job, const std::optional<std::string>& expression, const Schema& schema) {
-  Kernel kernel = expression ? parse_kernel(*expression) : default_kernel(schema.contents);
-  for (const Part part : kParts) {
-    if (uses(kernel, part) && !schema.contents.has(part)) {
-      constexpr std::array kFlags{"--smiles-column", "--vector-columns", "--string-column"};
-      refuse(
-          "{} needs {}, and {} has none; name them in a table with {}, or use a kernel such as {}",
-          kernel.text, part_name(part), schema.name, kFlags[static_cast<int>(part)],
-          default_kernel(schema.contents).text);
-    }
-  }
-  for (const Part part : kParts) {
-    if (expression || uses(kernel, part) || !schema.contents.has(part)) continue;
-    job.warn(fmt::format("the default kernel does not look at the {}; combine kernels with -k",
-                         part_name(part)));
-  }
-  return kernel;
-}
-
-ReadRequest comparable_request(DataOptions options, const Kernel& kernel, const Contents& contents,
-                               const ReaderOptions& settings) {
-  ReadRequest request{.options = std::move(options), .needed = contents};
-  Contents& needed = *request.needed;
-  needed.graphs = uses(kernel, Part::graph);
-  needed.vectors = uses(kernel, Part::vector);
-  needed.strings = uses(kernel, Part::string);
-
-  ReaderOptions& reader = request.options.reader;
-  reader.vertex_labels = settings.vertex_labels;
-  reader.edge_labels = settings.edge_labels;
-  reader.atom_labels = settings.atom_labels;
-  if (needed.vectors && reader.vector_columns.empty())
-    reader.vector_columns = settings.vector_columns;
-  if (needed.strings && !reader.string_column) reader.string_column = settings.string_column;
-  for (const auto column : {&ReaderOptions::id_column, &ReaderOptions::smiles_column}) {
-    if (reader.*column || !(settings.*column)) continue;
-    reader.*column = settings.*column;
-    request.may_lack.insert(*(settings.*column));
-  }
-  return request;
 }
 
 }  // namespace gramtile

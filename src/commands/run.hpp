@@ -45,7 +45,7 @@ class Run {
   Targets incidental_targets(const DataSource& source, Dataset& data);
 
   /// Maps the training set, and warns of samples in which the kernel sees nothing.
-  FeatureSpace feature_space(Kernel kernel, const Dataset& data);
+  FeatureSpace feature_space(const Kernel& kernel, const Dataset& data);
   /// The same for samples to compare with it.
   MappedSamples map(const FeatureSpace& space, const Dataset& data);
 
@@ -69,14 +69,5 @@ class Run {
   std::vector<std::string> skipped_ids_;
   bool warned_of_batch_ = false;
 };
-
-/// The kernel that an option names, or else the default one. Refuses one that the data cannot
-/// serve.
-Kernel chosen_kernel(Job& job, const std::optional<std::string>& expression, const Schema& schema);
-
-/// How to read data that is compared, by `kernel`, with a training set that has these `contents`
-/// and was read with these `settings`.
-ReadRequest comparable_request(DataOptions options, const Kernel& kernel, const Contents& contents,
-                               const ReaderOptions& settings);
 
 }  // namespace gramtile

@@ -42,6 +42,8 @@ template void SummaryBuilder::set(const std::string&, const double&);
 template void SummaryBuilder::set(const std::string&, const std::string&);
 template void SummaryBuilder::set(const std::string&, const std::vector<Index>&);
 template void SummaryBuilder::set(const std::string&, const std::vector<std::string>&);
+template void SummaryBuilder::set(const std::string&, const std::vector<double>&);
+template void SummaryBuilder::set(const std::string&, const std::vector<std::vector<std::string>>&);
 
 void SummaryBuilder::set_json(const std::string& path, const std::string& json) {
   const Json parsed = Json::parse(json, nullptr, false);

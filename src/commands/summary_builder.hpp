@@ -21,7 +21,7 @@ class SummaryBuilder {
   void line(std::string_view label, std::string_view text);
 
   /// A path such as `metrics/r2` makes the objects on its way, and a number in it an array. The
-  /// value is an Index, a double, a string, or a vector of Index or of strings.
+  /// value is an Index, a double, a string, a vector of one of those, or vectors of strings.
   template <class Value>
   void set(const std::string& path, const Value& value);
   /// `json` is taken as text if it does not parse.

@@ -31,4 +31,8 @@ template <class... Words>
   return hash_bytes(all.data(), sizeof(all));
 }
 
+inline Key hash_keys(const Key& a, const Key& b) {
+  return hash_words(a.low, a.high, b.low, b.high);
+}
+
 }  // namespace gramtile

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 
 namespace gramtile {
@@ -18,6 +19,10 @@ struct Key {
     return *this;
   }
   friend auto operator<=>(const Key&, const Key&) = default;
+};
+
+struct KeyHash {
+  std::size_t operator()(const Key& key) const noexcept { return key.low; }
 };
 
 }  // namespace gramtile

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 
 #include "core/hash.hpp"
 #include "core/index.hpp"
@@ -19,6 +21,11 @@ class Random {
   /// In [0, bound).
   Index below(Index bound) { return static_cast<Index>(uniform() * static_cast<double>(bound)); }
   bool chance(double probability) { return uniform() < probability; }
+  /// With mean 0 and variance 1.
+  double normal() {
+    const double radius = std::sqrt(-2 * std::log(1 - uniform()));
+    return radius * std::cos(2 * std::numbers::pi * uniform());
+  }
 
  private:
   std::uint64_t seed_;

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <atomic>
+#include <ctime>
 #include <exception>
 
 // Weak, so that a cluster's own BLAS links as well. Those follow OpenMP's count.
@@ -16,6 +17,14 @@ void set_thread_count(int threads) {
 }
 
 int thread_count() { return omp_get_max_threads(); }
+
+int thread_number() { return omp_get_thread_num(); }
+
+double thread_cpu_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
 
 void parallel_for(Index count, const std::function<void(Index, int)>& work) {
   std::atomic<bool> failed = false;

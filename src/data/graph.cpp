@@ -14,6 +14,12 @@ std::uint64_t listing_order(const Edge& edge) {
 
 }  // namespace
 
+Table attribute_table(const Graph& graph) {
+  const Index n = graph.vertex_count();
+  return {n, n > 0 ? std::ssize(graph.attributes) / n : 0,
+          Buffer<double>(graph.attributes.begin(), graph.attributes.end())};
+}
+
 void add_simple_edges(std::span<Edge> listed, const LabelTable& labels, Ragged<Edge>& edges,
                       EdgeCleanup& cleanup) {
   std::ranges::sort(listed, {}, listing_order);

@@ -4,29 +4,10 @@
 #include <span>
 
 #include "core/ragged.hpp"
+#include "core/table.hpp"
 #include "data/labels.hpp"
 
 namespace gramtile {
-
-/// A vertex's number within its graph.
-using Vertex = std::int32_t;
-
-struct Edge {
-  Vertex from;
-  Vertex to;
-  Label label;
-
-  friend bool operator==(const Edge&, const Edge&) = default;
-};
-
-/// A view of one simple, undirected graph.
-struct Graph {
-  std::span<const Label> labels;       ///< One for each vertex.
-  std::span<const Edge> edges;         ///< Each once, with from < to, in order.
-  std::span<const double> attributes;  ///< Vertex by vertex; may be empty.
-
-  [[nodiscard]] Index vertex_count() const { return std::ssize(labels); }
-};
 
 struct Graphs {
   Ragged<Label> labels;
@@ -35,6 +16,9 @@ struct Graphs {
 
   Graph operator[](Index i) const { return {labels[i], edges[i], attributes[i]}; }
 };
+
+/// Vertices × attributes.
+Table attribute_table(const Graph& graph);
 
 /// What making graphs simple took out.
 struct EdgeCleanup {

@@ -6,13 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include "gramtile/data/sample.hpp"
 #include "parallel/communicator.hpp"
 
 namespace gramtile {
-
-/// A vertex or edge label that means the same on every rank and in every file: a whole number
-/// stands for itself, and anything else for a hash of its canonical text.
-using Label = std::int64_t;
 
 /// What a vertex or an edge has where the data gives it no label, or an empty one.
 inline constexpr Label kNoLabel = std::numeric_limits<Label>::min();

@@ -20,6 +20,7 @@ std::vector<Label> union_over_ranks(const Communicator& comm, std::set<Label> la
 
 std::string part_name(Part part) {
   if (part == Part::graph) return "graphs";
+  if (part == Part::matrix) return "precomputed kernel values";
   return part == Part::vector ? "vectors" : "strings";
 }
 

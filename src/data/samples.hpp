@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 #include <string>
 
@@ -10,21 +11,12 @@
 
 namespace gramtile {
 
-/// One of a vector's entries that is not zero.
-struct Coordinate {
-  Index index;
-  double value;
-};
+class StoredMatrix;
 
-/// A view of one sample. The parts that its data set lacks are empty.
-struct Sample {
-  Graph graph;
-  std::span<const Coordinate> vector;  ///< In the order of their indices.
-  std::string_view string;             ///< UTF-8.
-};
-
-enum class Part { graph, vector, string };
-inline constexpr std::array kParts{Part::graph, Part::vector, Part::string};
+/// A sample of a precomputed kernel is a row of a `matrix`. Its vector has one coordinate, with the
+/// row's number and the sample's own k(x,x).
+enum class Part { graph, vector, string, matrix };
+inline constexpr std::array kParts{Part::graph, Part::vector, Part::string, Part::matrix};
 
 /// What all samples of a data set have.
 struct Contents {
@@ -33,8 +25,12 @@ struct Contents {
   bool strings = false;
   Index attribute_count = 0;  ///< For each vertex.
   Index dimension = 0;        ///< Of the vectors; 0 if they are sparse, and have no fixed length.
+  /// For a precomputed kernel: what its columns are, and the file unless they come from a model.
+  std::string matrix_columns;
+  std::shared_ptr<const StoredMatrix> matrix;
 
   [[nodiscard]] bool has(Part part) const {
+    if (part == Part::matrix) return !matrix_columns.empty();
     if (part == Part::graph) return graphs;
     return part == Part::vector ? vectors : strings;
   }
@@ -63,7 +59,7 @@ void zip_samples(A& a, B& b, const Visit& visit) {
   visit(a.strings, b.strings);
 }
 
-/// `graphs`, `vectors` or `strings`.
+/// Such as `graphs`.
 std::string part_name(Part part);
 
 /// A hash of samples and their order, which takes them batch by batch.

@@ -32,25 +32,6 @@ std::vector<Index> draw_positions(Index size, Index count, std::uint64_t seed) {
   return positions;
 }
 
-/// Adds a batch's invalid samples to `invalid`, and returns their positions in it. Collective.
-Buffer<Index> find_invalid(const Communicator& comm, const Dataset& batch, Skipped& invalid) {
-  std::vector<Index> positions;
-  Texts ids;
-  Texts problems;
-  for (Index i = 0; i < batch.problems.size(); ++i) {
-    if (batch.problems[i].empty()) continue;
-    positions.push_back(batch.samples.partition.mine().begin + i);
-    ids.add_row(batch.ids[i]);
-    if (problems.size() < kProblemsShown) problems.add_row(batch.problems[i]);
-  }
-  std::ranges::move(to_strings(comm.concatenate(ids)), std::back_inserter(invalid.ids));
-  for (std::string& problem : to_strings(comm.concatenate(problems))) {
-    if (std::ssize(invalid.first_problems) < kProblemsShown)
-      invalid.first_problems.push_back(std::move(problem));
-  }
-  return comm.concatenate(positions);
-}
-
 /// Collects batches, of which every rank holds a share, into one data set in input order.
 class BatchJoiner {
  public:
@@ -95,6 +76,15 @@ void require_comparable(const std::string& name, const Contents& found, const Co
     refuse("{} has no {}, which the kernel compares with those of the training set", name,
            part_name(part));
   }
+  // Of another program's matrix only the number of columns is known, which both texts start with.
+  const std::string& have = found.matrix_columns;
+  const std::string& want = needed.matrix_columns;
+  if (have != want && !have.starts_with(want + " ") && !want.starts_with(have + " ")) {
+    refuse(
+        "the columns of {} are not the training set under its kernel: it has {}, and the model "
+        "needs {}; make it with `gram NEW --against TRAIN`",
+        name, have, want);
+  }
   if (!needed.vectors || found.dimension == needed.dimension) return;
   const auto kind = [](Index size) {
     return size == 0 ? std::string("sparse LIBSVM vectors")
@@ -105,6 +95,24 @@ void require_comparable(const std::string& name, const Contents& found, const Co
 }
 
 }  // namespace
+
+Buffer<Index> find_invalid(const Communicator& comm, const Dataset& batch, Skipped& invalid) {
+  std::vector<Index> positions;
+  Texts ids;
+  Texts problems;
+  for (Index i = 0; i < batch.problems.size(); ++i) {
+    if (batch.problems[i].empty()) continue;
+    positions.push_back(batch.samples.partition.mine().begin + i);
+    ids.add_row(batch.ids[i]);
+    if (problems.size() < kProblemsShown) problems.add_row(batch.problems[i]);
+  }
+  std::ranges::move(to_strings(comm.concatenate(ids)), std::back_inserter(invalid.ids));
+  for (std::string& problem : to_strings(comm.concatenate(problems))) {
+    if (std::ssize(invalid.first_problems) < kProblemsShown)
+      invalid.first_problems.push_back(std::move(problem));
+  }
+  return comm.concatenate(positions);
+}
 
 DataSource::DataSource(Job& job, ReadRequest request) : request_(std::move(request)) {
   const auto phase = job.phase(Phase::read);

@@ -68,9 +68,11 @@ void write_samples(ResultFile& file, const std::string& group, const Samples& sa
        samples.strings.values},
   });
   file.edit([&](Hdf5File& hdf5) {
-    for (const Part part : kParts) {
+    for (const Part part : {Part::graph, Part::vector, Part::string}) {
       hdf5.set_attribute(group, part_name(part), contents.has(part) ? 1 : 0);
     }
+    if (contents.has(Part::matrix))
+      hdf5.set_attribute(group, "matrix_columns", contents.matrix_columns);
     hdf5.set_attribute(group, "dimension", contents.dimension);
     hdf5.set_attribute(group, "vertex_labels", reader.vertex_labels);
     hdf5.set_attribute(group, "edge_labels", reader.edge_labels);
@@ -90,6 +92,8 @@ StoredSamples::StoredSamples(const Hdf5File& file, std::string group)
   contents_ = {has(Part::graph), has(Part::vector), has(Part::string),
                file.shape(group_ + "/vertex_attributes", 2)[1],
                file.integer_attribute(group_, "dimension")};
+  if (file.has_attribute(group_, "matrix_columns"))
+    contents_.matrix_columns = file.text_attribute(group_, "matrix_columns");
   vertex_starts_ = read_starts("/vertex_counts", "/vertex_labels");
   edge_starts_ = read_starts("/edge_counts", "/edges");
   vector_starts_ = read_starts("/vector_counts", "/vector_values");

@@ -156,6 +156,32 @@ Targets resolve_targets(const Communicator& comm, const Dataset& data, Task task
   return targets;
 }
 
+std::string Targets::text(Index sample, Index target) const {
+  const double value = values(sample, target);
+  if (std::isnan(value)) return {};
+  return task == Task::classification ? classes.at(static_cast<Index>(value))
+                                      : fmt::format("{}", value);
+}
+
+Targets read_targets(const Hdf5File& file) {
+  if (!file.has("/targets")) return {};
+  const std::vector<Index> shape = file.shape("/targets", 2);
+  Targets targets{.names = file.read_text("/target_names"),
+                  .values = Table(shape[0], shape[1], file.read<double>("/targets"))};
+  if (file.text_attribute("/targets", "task") != task_name(Task::classification)) return targets;
+  targets.task = Task::classification;
+  targets.classes = file.read_text("/classes");
+  if (file.text_attribute("/targets", "coding") != "value") return targets;
+  std::map<double, double> positions;
+  for (const std::string& name : targets.classes)
+    positions.emplace(parse_number(name).value_or(0), positions.size());
+  for (double& value : targets.values.values()) {
+    const auto found = std::isnan(value) ? positions.end() : positions.find(value);
+    value = found == positions.end() ? kMissing : found->second;
+  }
+  return targets;
+}
+
 void write_targets(Hdf5File& file, const Targets& targets) {
   if (targets.count() == 0) return;
   // Classes that are numbers are stored as themselves, which is what a script expects to find.

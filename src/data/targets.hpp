@@ -21,6 +21,8 @@ struct Targets {
   Table values;
 
   [[nodiscard]] Index count() const { return std::ssize(names); }
+  /// The class or the number, and empty where it is missing.
+  [[nodiscard]] std::string text(Index sample, Index target) const;
 };
 
 /// Reads the cells of `data.targets` as numbers or classes. Collective.
@@ -36,5 +38,7 @@ std::string task_name(Task task);
 
 /// Writes `/targets`, `/target_names` and `/classes`, if there are targets.
 void write_targets(Hdf5File& file, const Targets& targets);
+/// What that wrote.
+Targets read_targets(const Hdf5File& file);
 
 }  // namespace gramtile

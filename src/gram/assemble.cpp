@@ -1,12 +1,33 @@
 #include "gram/assemble.hpp"
 
 #include "core/threads.hpp"
-#include "gram/panels.hpp"
+#include "gram/balance.hpp"
 
 namespace gramtile {
+namespace {
+
+DistributedMatrix assemble_costly(Job& job, const Grid& grid, const FeatureSpace& space,
+                                  std::span<const Index> samples) {
+  DistributedMatrix matrix(grid, std::ssize(samples), std::ssize(samples));
+  const auto holder = [&](const Entry& entry) {
+    return matrix.rows().owner(GlobalIndex{entry.row}) * grid.shape.columns +
+           matrix.columns().owner(GlobalIndex{entry.column});
+  };
+  compute_balanced(job, grid, space, space.kernel(), {}, samples,
+                   [&](const Square& /*square*/, const Buffer<Entry>& entries) {
+                     for (const auto& [row, column, value] : deliver(grid.comm, entries, holder)) {
+                       matrix.local(matrix.rows().held_before(GlobalIndex{row}),
+                                    matrix.columns().held_before(GlobalIndex{column})) = value;
+                     }
+                   });
+  return matrix;
+}
+
+}  // namespace
 
 DistributedMatrix assemble_lower(Job& job, const Grid& grid, const FeatureSpace& space,
                                  std::span<const Index> samples) {
+  if (space.is_costly()) return assemble_costly(job, grid, space, samples);
   const auto phase = job.phase(Phase::tiles);
   auto step = job.step("tiles");
   const Index n = std::ssize(samples);

@@ -16,39 +16,58 @@ using FeatureSet = std::map<std::string, Features>;
 /// Each sample's own k(x,x).
 std::vector<double> kernel_diagonal(const Kernel& kernel, const FeatureSet& features);
 
+/// A pair takes about the product of its samples' costs, in nanoseconds. They are 0 unless the
+/// kernel is costly, which is to say worth balancing and worth computing only once for a pair.
+std::vector<double> sample_costs(const Kernel& kernel, const FeatureSet& features);
+
 /// This rank's share of a data set, as a kernel sees it.
 struct MappedSamples {
   Partition partition;
   FeatureSet features;
   std::vector<double> diagonal;  ///< Of the whole expression.
+  UnfitSamples unfit;
 
   [[nodiscard]] Index size() const { return partition.size(); }
 };
 
+/// The parameters that come from the data and are more than a number, by name.
+using FittedTables = std::map<std::string, Table>;
+
 /// A kernel together with its training set, whose samples are the columns of every matrix.
 class FeatureSpace {
  public:
-  /// Fixes the parameters that come from the data. Collective.
-  FeatureSpace(Job& job, Kernel kernel, const Samples& training);
+  /// Fixes the parameters that come from the data and are not in `fitted`. Refuses a sample for
+  /// which the kernel has no value, by its id if there are `ids`. Collective.
+  FeatureSpace(Job& job, const Kernel& kernel, const Samples& training, const Texts* ids = nullptr,
+               FittedTables fitted = {});
 
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
+  [[nodiscard]] const FittedTables& fitted() const { return fitted_; }
   [[nodiscard]] const MappedSamples& training() const { return training_; }
   [[nodiscard]] Index feature_count(const std::string& base) const {
     return vocabularies_.at(base).size();
   }
   /// About the memory that a rank needs to hold the whole training set as a panel.
   [[nodiscard]] double panel_bytes() const { return panel_bytes_; }
+  /// Whether `sample_costs` are above 0.
+  [[nodiscard]] bool is_costly() const { return costly_; }
 
   /// Other samples, to be compared with the training set. Collective.
   MappedSamples map(Job& job, const Samples& samples) const;
 
  private:
-  void add_diagonal(Job& job, MappedSamples& mapped) const;
+  class Fitter;
 
   Kernel kernel_;
+  FittedTables fitted_;
+  Index attribute_count_;
   std::map<std::string, Vocabulary> vocabularies_;
   MappedSamples training_;
   double panel_bytes_ = 0;
+  bool costly_ = false;
 };
+
+/// Refuses the most severe of the unfit samples, if there is one. Collective.
+void refuse_unfit(const Communicator& comm, const MappedSamples& samples, const Texts* ids);
 
 }  // namespace gramtile

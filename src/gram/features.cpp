@@ -28,6 +28,13 @@ class FeatureCounter final : public FeatureSink {
     rows_.end_row();
   }
 
+  void drop_sample() {
+    for (const Index number : std::exchange(present_, {})) tallies_[number] = 0;
+  }
+
+  [[nodiscard]] std::size_t bytes() const {
+    return rows_.values.size() * sizeof(FeatureCount) + keys().size() * 3 * sizeof(Key);
+  }
   [[nodiscard]] const Buffer<Key>& keys() const { return table_.keys(); }
   [[nodiscard]] const Ragged<FeatureCount>& rows() const { return rows_; }
 
@@ -69,6 +76,52 @@ std::vector<Index> balanced_runs(const Samples& samples, Index parts) {
   return starts;
 }
 
+/// What a pairwise kernel made of one thread's samples.
+struct PreparedRun {
+  void end_sample() {
+    diagonal.resize(prepared.size() + 1, 0);
+    prepared.end_row();
+  }
+  void drop_sample() { prepared.values.resize(prepared.offsets.back()); }
+  [[nodiscard]] std::size_t bytes() const { return prepared.values.size(); }
+
+  Ragged<std::byte> prepared;
+  Buffer<double> diagonal;
+};
+
+/// Gives each thread a run of the samples, and a `Result` to add them to. Collective.
+template <class Result, class Add>
+std::vector<Result> map_runs(Job& job, const Samples& samples, UnfitSamples& unfit,
+                             const Add& add) {
+  constexpr std::size_t kBytesBetweenLooks = std::size_t{8} << 20;
+  std::vector<Result> results(thread_count());
+  std::vector<UnfitSamples> failures(results.size());
+  const std::vector<Index> starts = balanced_runs(samples, std::ssize(results));
+  job.comm().together([&] {
+    parallel_for(std::ssize(results), [&](Index part, int /*thread*/) {
+      Result result;  // on this thread's stack, so that threads share no cache line
+      std::size_t watched = 0;
+      for (Index i = starts[part]; i < starts[part + 1]; ++i) {
+        try {
+          add(samples[i], result);
+        } catch (const UnfitSample& failure) {
+          failures[part].emplace(i, failure);
+          result.drop_sample();
+        }
+        result.end_sample();
+        if (result.bytes() < watched + kBytesBetweenLooks) continue;
+        // All that the threads have made is copied once more.
+        watched = result.bytes();
+        job.watch_memory(static_cast<double>(watched * results.size()),
+                         "holding the kernel's features");
+      }
+      results[part] = std::move(result);
+    });
+  });
+  for (UnfitSamples& some : failures) unfit.merge(some);
+  return results;
+}
+
 double sum_of_squares(std::span<const FeatureCount> row) {
   double sum = 0;
   for (const FeatureCount& entry : row) sum += entry.count * entry.count;
@@ -86,20 +139,12 @@ double self_similarity(std::span<const FeatureCount> row, Overlap overlap) {
   return static_cast<double>(sum);
 }
 
-Features count_features(const Communicator& comm, const Kernel::Counting& kernel,
-                        const Samples& samples, const Numbering& numbering) {
-  std::vector<FeatureCounter> counters(thread_count());
-  const std::vector<Index> starts = balanced_runs(samples, std::ssize(counters));
-  comm.together([&] {
-    parallel_for(std::ssize(counters), [&](Index part, int /*thread*/) {
-      FeatureCounter counter;  // on this thread's stack, so that threads share no cache line
-      for (Index i = starts[part]; i < starts[part + 1]; ++i) {
-        kernel.features->count(samples[i], counter);
-        counter.end_sample();
-      }
-      counters[part] = std::move(counter);
-    });
-  });
+Features count_features(Job& job, const Kernel::Counting& kernel, const Samples& samples,
+                        const Numbering& numbering, UnfitSamples& unfit) {
+  const std::vector<FeatureCounter> counters = map_runs<FeatureCounter>(
+      job, samples, unfit, [&](const Sample& sample, FeatureCounter& counter) {
+        kernel.features->count(sample, counter);
+      });
 
   Buffer<Key> keys;
   std::size_t entries = 0;
@@ -123,6 +168,30 @@ Features count_features(const Communicator& comm, const Kernel::Counting& kernel
       features.rows.end_row();
     }
     numbers += counter.keys().size();
+  }
+  return features;
+}
+
+Features prepare_samples(Job& job, const PairwiseKernel& kernel, const Samples& samples,
+                         UnfitSamples& unfit) {
+  const auto prepare = [&](const Sample& sample, PreparedRun& run) {
+    kernel.prepare(sample, run.prepared.values);
+    const Packed own = Packed(run.prepared.values).subspan(run.prepared.offsets.back());
+    run.diagonal.push_back(kernel.value(own, own));
+  };
+  Features features{.form = Features::Form::prepared};
+  for (const PreparedRun& run : map_runs<PreparedRun>(job, samples, unfit, prepare)) {
+    features.prepared.append(run.prepared);
+    features.diagonal.insert(features.diagonal.end(), run.diagonal.begin(), run.diagonal.end());
+  }
+  return features;
+}
+
+Features matrix_rows(const Samples& samples) {
+  Features features{.form = Features::Form::stored, .matrix = samples.contents.matrix};
+  for (const auto& [row, self] : samples.vectors.values) {
+    features.rows.add_row(std::array{FeatureCount{row, 1}});
+    features.diagonal.push_back(self);
   }
   return features;
 }

@@ -8,6 +8,11 @@
 
 namespace gramtile {
 
+/// The rank that keeps a key. Ranks take ranges of the high half, since a table probes by the low.
+inline Index key_owner(const Key& key, int ranks) {
+  return static_cast<Index>((key.high >> 32) * ranks >> 32);
+}
+
 /// Numbers keys 0, 1, 2, ... as they first appear. Keys are hashes already, so the table probes
 /// with their own bits, and it takes them in batches so that cache misses overlap.
 class KeyTable {

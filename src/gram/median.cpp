@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "gram/panels.hpp"
+#include "gram/balance.hpp"
 #include "parallel/fetch.hpp"
 
 namespace gramtile {
@@ -13,24 +13,19 @@ double median_distance(Job& job, const FeatureSpace& space, const Kernel& kernel
   const Index count = std::min<Index>(training.size(), 1000);
   std::vector<Index> samples = indices({0, count});
   for (Index& sample : samples) sample = sample * training.size() / count;
-
-  std::vector<double> diagonal;
-  comm.together([&] { diagonal = kernel_diagonal(kernel, training.features); });
-  const Buffer<double> selves = Fetch(comm, training.partition, samples).fixed(diagonal);
-  const Range mine = Partition::even(comm, count).mine();
-  Table values(mine.size(), count);
-  ColumnPanel(job, space, samples, kernel)
-      .tiles(job, training, slice(samples, mine))
-      ->fill(0, 0, {values.values().data(), values.rows(), count, count});
+  const Buffer<double> selves =
+      Fetch(comm, training.partition, samples).fixed(kernel_diagonal(kernel, training.features));
 
   Buffer<double> squares;
-  for (Index i = mine.begin; i < mine.end; ++i) {
-    for (Index j = 0; j < i; ++j) {
-      const double both = selves[i] + selves[j];
-      const double squared = both - 2 * values(i - mine.begin, j);
-      if (squared > 0 && squared >= kDistanceFloor * both) squares.push_back(squared);
-    }
-  }
+  compute_balanced(job, {comm, GridShape::squarest(comm.size())}, space, kernel, {}, samples,
+                   [&](const Square& /*square*/, const Buffer<Entry>& entries) {
+                     for (const auto& [i, j, value] : entries) {
+                       const double both = selves[i] + selves[j];
+                       const double squared = both - 2 * value;
+                       if (squared > 0 && squared >= kDistanceFloor * both)
+                         squares.push_back(squared);
+                     }
+                   });
   squares = comm.concatenate(squares);
   if (squares.empty()) return 1;
   const auto root_at = [&](std::size_t place) {

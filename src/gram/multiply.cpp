@@ -2,38 +2,54 @@
 
 #include "core/scratch.hpp"
 #include "core/threads.hpp"
+#include "gram/balance.hpp"
 #include "parallel/fetch.hpp"
 
 namespace gramtile {
+namespace {
+
+/// This rank's positions in a list of samples that lies along `axis`. Collective.
+std::vector<Index> held_along(const Communicator& comm, const BlockCyclic& axis,
+                              const FeatureSpace& space, const SampleList& list) {
+  if (!space.is_costly()) return axis.held();
+  return deal_by_cost(costs_of(comm, space.kernel(), list.samples, list.positions), axis.processes,
+                      axis.me);
+}
+
+}  // namespace
 
 Multiplier::Multiplier(Job& job, const Grid& grid, const FeatureSpace& space,
                        const Table& coefficients)
-    : Multiplier(job, grid, space, coefficients, grid.column_axis(space.training().size()).held()) {
-}
+    : Multiplier(job, grid, space, coefficients,
+                 held_along(grid.comm, grid.column_axis(space.training().size()), space,
+                            {space.training(), indices({0, space.training().size()})})) {}
 
 Multiplier::Multiplier(Job& job, const Grid& grid, const FeatureSpace& space,
                        const Table& coefficients, std::span<const Index> columns)
     : grid_(grid),
+      space_(space),
       columns_(job, space, columns),
       coefficients_(Fetch(grid.comm, space.training().partition, columns).rows(coefficients)) {}
 
 Table Multiplier::apply(Job& job, const MappedSamples& samples, std::span<const Index> rows) const {
   const auto phase = job.phase(Phase::tiles);
-  const std::vector<Index> held = grid_.row_axis(std::ssize(rows)).held();
+  const std::vector<Index> held =
+      held_along(grid_.comm, grid_.row_axis(std::ssize(rows)), space_, {samples, rows});
   const std::unique_ptr<TileSource> source = columns_.tiles(job, samples, pick(rows, held));
 
   const Range my_rows{0, std::ssize(held)};
   const Range my_columns{0, coefficients_.rows()};
+  const Index height = space_.is_costly() ? 1 : TileSource::kTileRows;
   Table part(my_rows.size(), coefficients_.columns());
   grid_.comm.together([&] {
-    parallel_for(ceil_div(my_rows.size(), TileSource::kTileRows), [&](Index i, int /*thread*/) {
-      const Range group = my_rows.window(i * TileSource::kTileRows, TileSource::kTileRows);
+    parallel_for(ceil_div(my_rows.size(), height), [&](Index i, int /*thread*/) {
+      const Range group = my_rows.window(i * height, height);
       for (Index first = 0; first < my_columns.end; first += TileSource::kTileColumns) {
-        const Index width = my_columns.window(first, TileSource::kTileColumns).size();
-        Scratch<double> values(group.size() * width);
-        const Tile tile{values.data(), group.size(), width, width};
+        const Range columns = my_columns.window(first, TileSource::kTileColumns);
+        Scratch<double> values(group.size() * columns.size());
+        const Tile tile{values.data(), group.size(), columns.size(), columns.size()};
         source->fill(group.begin, first, tile);
-        add_product(tile, coefficients_, first, part, group.begin);
+        add_product(tile, {coefficients_, columns}, tile_of(part, group));
       }
     });
   });

@@ -22,6 +22,7 @@ class Multiplier {
              std::span<const Index> columns);
 
   Grid grid_;
+  const FeatureSpace& space_;
   ColumnPanel columns_;
   Table coefficients_;  ///< Of the panel's columns.
 };

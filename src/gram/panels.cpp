@@ -11,51 +11,96 @@ FeatureSet fetch_features(const Communicator& comm, const MappedSamples& samples
   const Fetch fetch(comm, samples.partition, wanted);
   FeatureSet fetched;
   for (const auto& [base, features] : samples.features) {
-    fetched[base] = {fetch.ragged(features.rows), fetch.fixed(features.diagonal),
-                     features.whole_counts};
+    Features& own = fetched[base] = {.diagonal = fetch.fixed(features.diagonal),
+                                     .whole_counts = features.whole_counts,
+                                     .form = features.form,
+                                     .matrix = features.matrix};
+    if (features.form == Features::Form::prepared) {
+      own.prepared = fetch.ragged(features.prepared);
+    } else {
+      own.rows = fetch.ragged(features.rows);
+    }
   }
   return fetched;
 }
 
+/// How often each part of an expression is needed. A repeat needs none of its own parts again.
+void count_uses(const Kernel& kernel, std::map<std::string, int>& uses) {
+  if (uses[kernel.text]++ > 0) return;
+  for (const Kernel& operand : kernel.operands) count_uses(operand, uses);
+}
+
 }  // namespace
+
+/// Makes the source of each part of an expression once.
+class ColumnPanel::Builder {
+ public:
+  Builder(const ColumnPanel& panel, std::shared_ptr<const FeatureSet> rows)
+      : panel_(panel), rows_(std::move(rows)) {
+    count_uses(panel.kernel_, uses_);
+  }
+
+  std::unique_ptr<TileSource> source_for(const Kernel& kernel) {
+    if (uses_.at(kernel.text) == 1 || !uses_samples(kernel)) return make(kernel);
+    std::shared_ptr<const TileSource>& shared = repeated_[kernel.text];
+    if (!shared) shared = remembering_source(make(kernel));
+    return forwarding_source(shared);
+  }
+
+ private:
+  std::unique_ptr<TileSource> make(const Kernel& kernel) {
+    const std::shared_ptr<const FeatureSet>& columns = panel_.columns_;
+    const auto part = [&](const std::shared_ptr<const FeatureSet>& all) {
+      return std::shared_ptr<const Features>(all, &all->at(kernel.text));
+    };
+    if (const auto* constant = std::get_if<Kernel::Constant>(&kernel.definition)) {
+      return constant_source(constant->value);
+    }
+    if (const auto* counting = std::get_if<Kernel::Counting>(&kernel.definition)) {
+      return counting_source(*counting, part(rows_), panel_.indexes_.at(kernel.text));
+    }
+    if (const auto* pairwise = std::get_if<Kernel::Pairwise>(&kernel.definition)) {
+      return pairwise_source(*pairwise, part(rows_), part(columns));
+    }
+    if (std::holds_alternative<Kernel::Precomputed>(kernel.definition)) {
+      return stored_source(*part(rows_), *part(columns));
+    }
+    if (const auto* transform = std::get_if<Kernel::Transformed>(&kernel.definition)) {
+      const Kernel& inner = kernel.operands[0];
+      return transformed_source(*transform, source_for(inner), kernel_diagonal(inner, *rows_),
+                                kernel_diagonal(inner, *columns));
+    }
+    std::vector<std::unique_ptr<TileSource>> operands;
+    for (const Kernel& operand : kernel.operands) operands.push_back(source_for(operand));
+    return combined_source(std::get<Kernel::Combination>(kernel.definition), std::move(operands));
+  }
+
+  const ColumnPanel& panel_;
+  std::shared_ptr<const FeatureSet> rows_;
+  std::map<std::string, int> uses_;
+  std::map<std::string, std::shared_ptr<const TileSource>> repeated_;
+};
 
 ColumnPanel::ColumnPanel(Job& job, const FeatureSpace& space, std::span<const Index> columns,
                          const Kernel& kernel)
     : kernel_(kernel) {
   const auto phase = job.phase(Phase::tiles);
-  diagonals_ = fetch_features(job.comm(), space.training(), columns);
+  FeatureSet fetched = fetch_features(job.comm(), space.training(), columns);
   job.comm().together([&] {
-    for (auto& [base, features] : diagonals_) {
+    for (auto& [base, features] : fetched) {
+      if (features.form != Features::Form::counts) continue;
       indexes_[base] = std::make_shared<ColumnIndex>(features, space.feature_count(base));
       features.rows = {};
     }
   });
+  columns_ = std::make_shared<FeatureSet>(std::move(fetched));
 }
 
 std::unique_ptr<TileSource> ColumnPanel::tiles(Job& job, const MappedSamples& samples,
                                                std::span<const Index> rows) const {
   const auto phase = job.phase(Phase::tiles);
-  return source_for(kernel_,
-                    std::make_shared<FeatureSet>(fetch_features(job.comm(), samples, rows)));
-}
-
-std::unique_ptr<TileSource> ColumnPanel::source_for(
-    const Kernel& kernel, const std::shared_ptr<const FeatureSet>& rows) const {
-  if (const auto* constant = std::get_if<Kernel::Constant>(&kernel.definition)) {
-    return constant_source(constant->value);
-  }
-  if (const auto* counting = std::get_if<Kernel::Counting>(&kernel.definition)) {
-    return counting_source({rows, &rows->at(kernel.text)}, indexes_.at(kernel.text),
-                           counting->overlap);
-  }
-  if (const auto* transform = std::get_if<Kernel::Transformed>(&kernel.definition)) {
-    const Kernel& inner = kernel.operands[0];
-    return transformed_source(*transform, source_for(inner, rows), kernel_diagonal(inner, *rows),
-                              kernel_diagonal(inner, diagonals_));
-  }
-  std::vector<std::unique_ptr<TileSource>> operands;
-  for (const Kernel& operand : kernel.operands) operands.push_back(source_for(operand, rows));
-  return combined_source(std::get<Kernel::Combination>(kernel.definition), std::move(operands));
+  return Builder(*this, std::make_shared<FeatureSet>(fetch_features(job.comm(), samples, rows)))
+      .source_for(kernel_);
 }
 
 }  // namespace gramtile

@@ -27,11 +27,10 @@ class ColumnPanel {
                                     std::span<const Index> rows) const;
 
  private:
-  [[nodiscard]] std::unique_ptr<TileSource> source_for(
-      const Kernel& kernel, const std::shared_ptr<const FeatureSet>& rows) const;
+  class Builder;
 
   const Kernel& kernel_;
-  FeatureSet diagonals_;  ///< The columns without their features, which the indexes have.
+  std::shared_ptr<const FeatureSet> columns_;  ///< Without the counts, which the indexes have.
   std::map<std::string, std::shared_ptr<const ColumnIndex>> indexes_;
 };
 

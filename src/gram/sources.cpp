@@ -1,10 +1,30 @@
 #include "gram/sources.hpp"
 
 #include "core/scratch.hpp"
+#include "core/threads.hpp"
+#include "data/stored_matrix.hpp"
 #include "gram/counting_tiles.hpp"
 
 namespace gramtile {
 namespace {
+
+template <class Fill>
+class FunctionSource final : public TileSource {
+ public:
+  explicit FunctionSource(Fill fill) : fill_(std::move(fill)) {}
+
+  void fill(Index first_row, Index first_column, const Tile& tile) const override {
+    fill_(first_row, first_column, tile);
+  }
+
+ private:
+  Fill fill_;
+};
+
+template <class Fill>
+std::unique_ptr<TileSource> source_of(Fill fill) {
+  return std::make_unique<FunctionSource<Fill>>(std::move(fill));
+}
 
 /// For an operand whose values are read again at once.
 Tile cached(Tile tile) {
@@ -12,69 +32,54 @@ Tile cached(Tile tile) {
   return tile;
 }
 
-struct ConstantSource final : TileSource {
-  double value = 0;
-
-  void fill(Index /*first_row*/, Index /*first_column*/, const Tile& tile) const override {
-    for (Index r = 0; r < tile.rows; ++r) std::ranges::fill(tile.row(r), value);
-  }
-};
-
-struct CountingSource final : TileSource {
-  std::shared_ptr<const Features> rows;
-  std::shared_ptr<const ColumnIndex> columns;
-  Overlap overlap = Overlap::product;
-
-  void fill(Index first_row, Index first_column, const Tile& tile) const override {
-    fill_counting_tile(*rows, first_row, *columns, first_column, overlap, tile);
-  }
-};
-
-struct TransformedSource final : TileSource {
-  std::shared_ptr<const Transform> transform;
-  std::unique_ptr<TileSource> inner;
-  std::vector<double> row_terms;
-  std::vector<double> column_terms;
-
-  void fill(Index first_row, Index first_column, const Tile& tile) const override {
-    inner->fill(first_row, first_column, cached(tile));
-    for (Index r = 0; r < tile.rows; ++r) {
-      transform->apply(tile.row(r), row_terms[first_row + r], column_terms.data() + first_column);
-    }
-  }
-};
-
-struct CombinedSource final : TileSource {
-  Kernel::Combination combination = Kernel::Combination::sum;
-  std::vector<std::unique_ptr<TileSource>> operands;
-
-  void fill(Index first_row, Index first_column, const Tile& tile) const override {
-    operands[0]->fill(first_row, first_column, cached(tile));
-    Scratch<double> values(tile.rows * tile.columns);
-    const Tile other{values.data(), tile.rows, tile.columns, tile.columns};
-    for (const auto& operand : std::span(operands).subspan(1)) {
-      operand->fill(first_row, first_column, other);
-      for (Index r = 0; r < tile.rows; ++r) combine(combination, tile.row(r), other.row(r));
-    }
-  }
-};
+std::vector<Index> row_numbers(const Features& features) {
+  std::vector<Index> numbers;
+  for (const FeatureCount& entry : features.rows.values) numbers.push_back(entry.feature);
+  return numbers;
+}
 
 }  // namespace
 
 std::unique_ptr<TileSource> constant_source(double value) {
-  auto source = std::make_unique<ConstantSource>();
-  source->value = value;
-  return source;
+  return source_of([value](Index /*row*/, Index /*column*/, const Tile& tile) {
+    for (Index r = 0; r < tile.rows; ++r) std::ranges::fill(tile.row(r), value);
+  });
 }
 
-std::unique_ptr<TileSource> counting_source(std::shared_ptr<const Features> rows,
-                                            std::shared_ptr<const ColumnIndex> columns,
-                                            Overlap overlap) {
-  auto source = std::make_unique<CountingSource>();
-  source->rows = std::move(rows);
-  source->columns = std::move(columns);
-  source->overlap = overlap;
-  return source;
+std::unique_ptr<TileSource> counting_source(const Kernel::Counting& kernel,
+                                            std::shared_ptr<const Features> rows,
+                                            std::shared_ptr<const ColumnIndex> columns) {
+  return source_of([kernel, rows = std::move(rows), columns = std::move(columns)](
+                       Index row, Index column, const Tile& tile) {
+    const bool divided = kernel.divisor != 1;
+    fill_counting_tile(*rows, row, *columns, column, kernel.overlap, divided ? cached(tile) : tile);
+    for (Index r = 0; divided && r < tile.rows; ++r) {
+      for (double& value : tile.row(r)) value /= kernel.divisor;
+    }
+  });
+}
+
+std::unique_ptr<TileSource> pairwise_source(Kernel::Pairwise kernel,
+                                            std::shared_ptr<const Features> rows,
+                                            std::shared_ptr<const Features> columns) {
+  return source_of([kernel = std::move(kernel), rows = std::move(rows),
+                    columns = std::move(columns)](Index row, Index column, const Tile& tile) {
+    // The rows are few, and stay in the cache while the columns pass.
+    for (Index j = 0; j < tile.columns; ++j) {
+      const Packed y = columns->prepared[column + j];
+      for (Index r = 0; r < tile.rows; ++r) {
+        const Packed x = rows->prepared[row + r];
+        tile.row(r)[j] = x.empty() ? 0 : kernel->value(x, y);
+      }
+    }
+  });
+}
+
+std::unique_ptr<TileSource> stored_source(const Features& rows, const Features& columns) {
+  return source_of([matrix = rows.matrix, down = row_numbers(rows), across = row_numbers(columns)](
+                       Index row, Index column, const Tile& tile) {
+    matrix->read(std::span(down).subspan(row), std::span(across).subspan(column), tile);
+  });
 }
 
 std::unique_ptr<TileSource> transformed_source(std::shared_ptr<const Transform> transform,
@@ -83,20 +88,53 @@ std::unique_ptr<TileSource> transformed_source(std::shared_ptr<const Transform> 
                                                std::vector<double> column_diagonal) {
   for (double& self : row_diagonal) self = transform->term(self);
   for (double& self : column_diagonal) self = transform->term(self);
-  auto source = std::make_unique<TransformedSource>();
-  source->transform = std::move(transform);
-  source->inner = std::move(inner);
-  source->row_terms = std::move(row_diagonal);
-  source->column_terms = std::move(column_diagonal);
-  return source;
+  return source_of([transform = std::move(transform), inner = std::move(inner),
+                    row_terms = std::move(row_diagonal), column_terms = std::move(column_diagonal)](
+                       Index row, Index column, const Tile& tile) {
+    inner->fill(row, column, cached(tile));
+    for (Index r = 0; r < tile.rows; ++r) {
+      transform->apply(tile.row(r), row_terms[row + r], column_terms.data() + column);
+    }
+  });
 }
 
 std::unique_ptr<TileSource> combined_source(Kernel::Combination combination,
                                             std::vector<std::unique_ptr<TileSource>> operands) {
-  auto source = std::make_unique<CombinedSource>();
-  source->combination = combination;
-  source->operands = std::move(operands);
-  return source;
+  return source_of(
+      [combination, operands = std::move(operands)](Index row, Index column, const Tile& tile) {
+        operands[0]->fill(row, column, cached(tile));
+        Scratch<double> values(tile.rows * tile.columns);
+        const Tile other{values.data(), tile.rows, tile.columns, tile.columns};
+        for (const auto& operand : std::span(operands).subspan(1)) {
+          operand->fill(row, column, other);
+          for (Index r = 0; r < tile.rows; ++r) combine(combination, tile.row(r), other.row(r));
+        }
+      });
+}
+
+std::unique_ptr<TileSource> remembering_source(std::unique_ptr<TileSource> inner) {
+  struct Memory {
+    std::array<Index, 4> place{};
+    Buffer<double> values;
+  };
+  return source_of(
+      [inner = std::move(inner), memories = std::make_unique<std::vector<Memory>>(thread_count())](
+          Index row, Index column, const Tile& tile) {
+        Memory& last = (*memories)[thread_number()];
+        last.values.resize(tile.rows * tile.columns);
+        const Tile kept{last.values.data(), tile.rows, tile.columns, tile.columns};
+        if (const std::array place{row, column, tile.rows, tile.columns}; place != last.place) {
+          inner->fill(row, column, kept);
+          last.place = place;
+        }
+        for (Index r = 0; r < tile.rows; ++r) std::ranges::copy(kept.row(r), tile.row(r).begin());
+      });
+}
+
+std::unique_ptr<TileSource> forwarding_source(std::shared_ptr<const TileSource> inner) {
+  return source_of([inner = std::move(inner)](Index row, Index column, const Tile& tile) {
+    inner->fill(row, column, tile);
+  });
 }
 
 }  // namespace gramtile

@@ -11,9 +11,16 @@ namespace gramtile {
 
 std::unique_ptr<TileSource> constant_source(double value);
 
-std::unique_ptr<TileSource> counting_source(std::shared_ptr<const Features> rows,
-                                            std::shared_ptr<const ColumnIndex> columns,
-                                            Overlap overlap);
+std::unique_ptr<TileSource> counting_source(const Kernel::Counting& kernel,
+                                            std::shared_ptr<const Features> rows,
+                                            std::shared_ptr<const ColumnIndex> columns);
+
+std::unique_ptr<TileSource> pairwise_source(Kernel::Pairwise kernel,
+                                            std::shared_ptr<const Features> rows,
+                                            std::shared_ptr<const Features> columns);
+
+/// Reads the matrix of `rows`, at the columns that are the row numbers of `columns`.
+std::unique_ptr<TileSource> stored_source(const Features& rows, const Features& columns);
 
 /// The diagonals are those of `inner`.
 std::unique_ptr<TileSource> transformed_source(std::shared_ptr<const Transform> transform,
@@ -23,5 +30,10 @@ std::unique_ptr<TileSource> transformed_source(std::shared_ptr<const Transform> 
 
 std::unique_ptr<TileSource> combined_source(Kernel::Combination combination,
                                             std::vector<std::unique_ptr<TileSource>> operands);
+
+/// For a kernel that an expression has twice: keeps each thread's last tile, to give it again.
+std::unique_ptr<TileSource> remembering_source(std::unique_ptr<TileSource> inner);
+/// One of the uses of such a source.
+std::unique_ptr<TileSource> forwarding_source(std::shared_ptr<const TileSource> inner);
 
 }  // namespace gramtile

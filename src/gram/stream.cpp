@@ -3,7 +3,7 @@
 #include <exception>
 
 #include "core/threads.hpp"
-#include "gram/panels.hpp"
+#include "gram/balance.hpp"
 
 namespace gramtile {
 namespace {
@@ -46,7 +46,9 @@ class BandMaker {
   std::span<const double> whole_rows(Range band) {
     const Index width = columns_.local_size();
     values_.resize(band.size() * width);
-    fill_band(*source_, band.begin, {values_.data(), band.size(), width, width});
+    peers_.together([&] {
+      fill_band(*source_, band.begin, {values_.data(), band.size(), width, width});
+    });
     if (peers_.size() == 1) return values_;
 
     std::vector<Range> parts(peers_.size());
@@ -81,19 +83,15 @@ class BandMaker {
   Buffer<double> values_;
 };
 
-}  // namespace
-
-void stream_matrix(Job& job, const Grid& grid, const FeatureSpace& space, const MappedSamples& rows,
-                   ResultFile& file, Element type) {
-  const auto writing = job.phase(Phase::write);
+void stream_bands(Job& job, const Grid& grid, const FeatureSpace& space, const Kernel& kernel,
+                  const MappedSamples& rows, RowStream& stream) {
   const Index columns = space.training().size();
-  RowStream stream(file, "/K", {{"row", rows.size()}, {"column", columns}}, type);
-
   auto step = job.step("tiles");
   const BlockCyclic axis = grid.row_axis(rows.size());
-  BandMaker maker(
-      grid, ColumnPanel(job, space, grid.column_axis(columns).held()).tiles(job, rows, axis.held()),
-      columns);
+  BandMaker maker(grid,
+                  ColumnPanel(job, space, grid.column_axis(columns).held(), kernel)
+                      .tiles(job, rows, axis.held()),
+                  columns);
   const Index band_rows = maker.band_rows();
   const Range panel{0, axis.local_size()};
   for (Index start = 0; start < axis.seen_by(0).local_size(); start += grid.block) {
@@ -102,11 +100,11 @@ void stream_matrix(Job& job, const Grid& grid, const FeatureSpace& space, const 
     const Range block = panel.window(start, grid.block);
     for (Index first = block.begin; first < block.end; first += band_rows) {
       const Range band = block.window(first, band_rows);
-      const std::span<const double> values = [&] {
-        const auto computing = job.phase(Phase::tiles);
-        return maker.whole_rows(band);
-      }();
       try {
+        const std::span<const double> values = [&] {
+          const auto computing = job.phase(Phase::tiles);
+          return maker.whole_rows(band);
+        }();
         const GlobalIndex row = axis.global(LocalIndex{maker.my_part(band).begin});
         if (!failure) stream.write(static_cast<Index>(row), values);
       } catch (...) {
@@ -118,11 +116,59 @@ void stream_matrix(Job& job, const Grid& grid, const FeatureSpace& space, const 
       if (failure) std::rethrow_exception(failure);
     });
   }
+}
+
+/// Gives each rank some rows of a square, to write. Collective.
+void write_square(const Communicator& comm, const Square& square, const Buffer<Entry>& entries,
+                  RowStream& stream) {
+  const Partition shares = Partition::even(comm, square.rows.size());
+  const Index first_row = square.rows.begin + shares.mine().begin;
+  Table block(shares.mine().size(), square.columns.size());
+  const auto writer = [&](const Entry& entry) {
+    return shares.owner(entry.row - square.rows.begin);
+  };
+  for (const auto& [row, column, value] : deliver(comm, entries, writer)) {
+    block(row - first_row, column - square.columns.begin) = value;
+  }
+  comm.together([&] { stream.write(first_row, square.columns.begin, block); });
+}
+
+void stream_squares(Job& job, const Grid& grid, const FeatureSpace& space, const Kernel& kernel,
+                    const MappedSamples& rows, RowStream& stream) {
+  const bool symmetric = &rows == &space.training();
+  const std::vector<Index> all_rows = indices({0, rows.size()});
+  const auto write = [&](const Square& square, Buffer<Entry> entries) {
+    const auto phase = job.phase(Phase::write);
+    const bool on_diagonal = symmetric && square.rows == square.columns;
+    const Index computed = std::ssize(entries);
+    if (on_diagonal) {
+      entries.resize(2 * computed);
+      std::copy_n(entries.begin(), computed, entries.begin() + computed);
+    } else {
+      write_square(grid.comm, square, entries, stream);
+    }
+    if (!symmetric) return;
+    for (Entry& entry : slice(entries, {0, computed})) std::swap(entry.row, entry.column);
+    write_square(grid.comm, {square.columns, square.rows}, entries, stream);
+  };
+  compute_balanced(job, grid, space, kernel,
+                   symmetric ? std::nullopt : std::optional(SampleList{rows, all_rows}),
+                   indices({0, space.training().size()}), write);
+}
+
+}  // namespace
+
+void stream_matrix(Job& job, const Grid& grid, const FeatureSpace& space, const Kernel& kernel,
+                   const MappedSamples& rows, ResultFile& file, Element type) {
+  const auto writing = job.phase(Phase::write);
+  RowStream stream(file, "/K", {{"row", rows.size()}, {"column", space.training().size()}}, type);
+  (space.is_costly() ? stream_squares : stream_bands)(job, grid, space, kernel, rows, stream);
   stream.finish();
 }
 
 GridShape streaming_shape(const Job& job, const FeatureSpace& space) {
   const int ranks = job.comm().size();
+  if (space.is_costly()) return GridShape::squarest(ranks);
   const double room = job.spare_bytes() / 2;
   const int widest = GridShape::squarest(ranks).columns;
   int columns = 1;

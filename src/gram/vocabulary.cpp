@@ -11,10 +11,8 @@ namespace {
 template <class Answer>
 Buffer<Index> ask_owners(const Communicator& comm, std::span<const Key> keys,
                          const Answer& answer) {
-  // By the high half, since the owner's table probes by the low one.
-  const Routing routing(comm.size(), std::ssize(keys), [&](Index i) {
-    return static_cast<Index>((keys[i].high >> 32) * comm.size() >> 32);
-  });
+  const Routing routing(comm.size(), std::ssize(keys),
+                        [&](Index i) { return key_owner(keys[i], comm.size()); });
   const Ragged<Key> asked = routing.send(comm, keys);
   Buffer<Index> answers(asked.values.size());
   const Index first = answer(asked.values, answers.data());
@@ -36,6 +34,15 @@ Buffer<Index> Vocabulary::learn(const Communicator& comm, std::span<const Key> k
     first_owned_ = shares.mine().begin;
     return first_owned_;
   });
+}
+
+Buffer<Index> Vocabulary::learn_in_order(const Communicator& comm, std::span<const Key> keys) {
+  learn(comm, keys);
+  Buffer<Key> sorted = owned_.keys();
+  std::ranges::sort(sorted, {}, [](const Key& key) { return std::pair(key.high, key.low); });
+  owned_ = {};
+  owned_.insert(sorted, Buffer<Index>(sorted.size()).data());
+  return look_up(comm, keys);
 }
 
 Buffer<Index> Vocabulary::look_up(const Communicator& comm, std::span<const Key> keys) const {

@@ -2,13 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "core/errors.hpp"
 #include "core/text.hpp"
 
 namespace gramtile {
 
 Arguments::Arguments(std::string_view expression, const Syntax& call,
-                     std::span<const Parameter> parameters, std::function<double()> median)
-    : expression_(expression), median_(std::move(median)) {
+                     std::span<const Parameter> parameters, const Kernel* operand,
+                     TrainingSet* training)
+    : expression_(expression), call_(call), operand_(operand), training_(training) {
   std::vector<std::string> names;
   for (const Parameter& parameter : parameters) {
     names.push_back(parameter.name);
@@ -50,18 +52,20 @@ Index Arguments::integer(std::string_view name, Index least, Index most) {
   return *value;
 }
 
-bool Arguments::flag(std::string_view name) {
+Index Arguments::choice(std::string_view name, const std::vector<std::string>& words) {
   Setting& given = setting(name);
-  const std::string value = lower_case(given.value);
-  if (value != "true" && value != "false") refuse_value(given, "true or false");
-  given.value = value;
-  return value == "true";
+  const auto found = std::ranges::find(words, lower_case(given.value));
+  if (found == words.end()) refuse_value(given, join(words, " or "));
+  given.value = *found;
+  return found - words.begin();
 }
 
-double Arguments::positive(std::string_view name) {
+double Arguments::number(std::string_view name, double least) {
   Setting& given = setting(name);
-  const double value = parse_number(given.value).value_or(0);
-  if (value < 1e-150 || value > 1e150) refuse_value(given, "a number from 1e-150 to 1e150");
+  const double value = parse_number(given.value).value_or(1e300);
+  if (value < least || value > 1e150) {
+    refuse_value(given, fmt::format("a number from {:g} to 1e150", least));
+  }
   given.value = fmt::format("{}", value);
   return value;
 }
@@ -69,10 +73,40 @@ double Arguments::positive(std::string_view name) {
 double Arguments::width(std::string_view name) {
   Setting& given = setting(name);
   if (given.value == "median") {
-    if (!median_) return 1;
-    given.value = fmt::format("{}", median_());
+    if (training_ == nullptr) return 1;
+    given.value = fmt::format("{}", training_->median_distance(*operand_));
   }
   return positive(name);
+}
+
+void Arguments::settle(std::string_view name,
+                       const std::function<std::string(TrainingSet&)>& rule) {
+  if (training_ != nullptr && is_auto(name)) setting(name).value = rule(*training_);
+}
+
+void Arguments::leave_out(std::string_view name, std::string_view reason) {
+  Setting& given = setting(name);
+  if (!is_auto(name)) {
+    refuse_expression(expression_, given.name_position,
+                      fmt::format("{} has no meaning here: {}", name, reason));
+  }
+  given.value.clear();
+}
+
+void Arguments::refuse_operand(std::string_view needed) const {
+  refuse_expression(expression_,
+                    call_.operands.empty() ? call_.position : call_.operands[0].position,
+                    fmt::format("{} needs {}", call_.name, needed));
+}
+
+Index Arguments::required_attributes() const {
+  if (training_ == nullptr) return 0;
+  if (training_->contents().attribute_count > 0) return training_->contents().attribute_count;
+  refuse(
+      "{} as it is given compares vertex attributes, and the data has no vertex attributes; use {}",
+      call_.name,
+      std::ranges::count(settings_, "node", &Setting::name) > 0 ? "node=label"
+                                                                : "a kernel such as wl");
 }
 
 bool Arguments::replaces(std::string_view name, std::string_view usual) {

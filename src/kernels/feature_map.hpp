@@ -3,7 +3,7 @@
 #include <span>
 
 #include "core/key.hpp"
-#include "data/samples.hpp"
+#include "kernels/base_kernel.hpp"
 
 namespace gramtile {
 
@@ -18,16 +18,15 @@ class FeatureSink {
   virtual void add(std::span<const Key> keys, std::span<const double> weights) = 0;
 };
 
-/// Maps a sample to counts φ(x). Several threads call it at once.
-class FeatureMap {
+/// Maps a sample to counts φ(x).
+class FeatureMap : public BaseKernel {
  public:
-  virtual ~FeatureMap() = default;
   virtual void count(const Sample& sample, FeatureSink& sink) const = 0;
 
-  /// The part of a sample that it looks at.
-  [[nodiscard]] virtual Part part() const { return Part::graph; }
   /// False if its counts are real numbers, which are then summed in double precision.
   [[nodiscard]] virtual bool whole_counts() const { return true; }
+  /// True if it gives a key for each vertex, in order, and perhaps so again for further rounds.
+  [[nodiscard]] virtual bool counts_vertices() const { return false; }
 };
 
 /// What one feature adds to a counting kernel, given its counts in the two samples.

@@ -11,7 +11,7 @@ namespace {
 
 struct Scope {
   std::string_view expression;
-  const MedianDistance& median;
+  TrainingSet* training;
 };
 
 Kernel resolve(const Scope& scope, const Syntax& node);
@@ -30,22 +30,25 @@ const KernelEntry& find_entry(std::string_view expression, const Syntax& call) {
 
 Kernel resolve_call(const Scope& scope, const Syntax& call) {
   const KernelEntry& entry = find_entry(scope.expression, call);
-  const std::size_t most_operands = entry.takes_kernel ? 1 : 0;
+  const std::size_t most_operands = entry.takes_kernel() ? 1 : 0;
   if (call.operands.size() > most_operands) {
     refuse_expression(scope.expression, call.operands[most_operands].position,
                       fmt::format("this is not a parameter; write {}", entry.signature()));
   }
-  Kernel kernel{.text = entry.name};
-  std::function<double()> median;
-  if (entry.takes_kernel) {
-    kernel.operands.push_back(call.operands.empty() ? parse_kernel("linear")
-                                                    : resolve(scope, call.operands[0]));
-    if (scope.median) median = [&] { return scope.median(kernel.operands[0]); };
+  const std::string& name = entry.same_as.empty() ? entry.name : entry.same_as;
+  Kernel kernel{.text = name, .name = name};
+  if (entry.takes_kernel()) {
+    kernel.operands.push_back(call.operands.empty()
+                                  ? parse_kernel(entry.default_operand, scope.training)
+                                  : resolve(scope, call.operands[0]));
   }
-  Arguments arguments(scope.expression, call, entry.parameters, median);
+  Arguments arguments(scope.expression, call, entry.parameters, kernel.operands.data(),
+                      scope.training);
   kernel.definition = entry.make(arguments);
   std::vector<std::string> parts = arguments.spelled_out();
-  if (entry.takes_kernel) parts.insert(parts.begin(), kernel.operands[0].text);
+  if (entry.takes_kernel()) parts.insert(parts.begin(), kernel.operands[0].text);
+  // A base kernel has taken what it needs of its operand, whose own values are never computed.
+  if (kernel.base() != nullptr) kernel.operands.clear();
   if (!parts.empty()) kernel.text += "(" + join(parts) + ")";
   return kernel;
 }
@@ -81,22 +84,47 @@ void combine(Kernel::Combination combination, std::span<double> values,
   }
 }
 
+const BaseKernel* Kernel::base() const {
+  if (const auto* counting = std::get_if<Counting>(&definition)) return counting->features.get();
+  const auto* const pairwise = std::get_if<Pairwise>(&definition);
+  return pairwise != nullptr ? pairwise->get() : nullptr;
+}
+
+bool uses_attributes(const Kernel& kernel) {
+  return kernel.base() != nullptr ? kernel.base()->uses_attributes()
+                                  : std::ranges::any_of(kernel.operands, uses_attributes);
+}
+
 bool uses(const Kernel& kernel, Part part) {
-  if (const auto* counting = std::get_if<Kernel::Counting>(&kernel.definition)) {
-    return counting->features->part() == part;
-  }
+  if (kernel.base() != nullptr) return kernel.base()->part() == part;
+  if (std::holds_alternative<Kernel::Precomputed>(kernel.definition)) return part == Part::matrix;
   return std::ranges::any_of(kernel.operands,
                              [&](const Kernel& operand) { return uses(operand, part); });
 }
 
+bool uses_samples(const Kernel& kernel) {
+  return std::ranges::any_of(kParts, [&](Part part) { return uses(kernel, part); });
+}
+
+bool needs_diagonal(const Kernel& kernel) {
+  const auto* const transform = std::get_if<Kernel::Transformed>(&kernel.definition);
+  return (transform != nullptr && (*transform)->uses_terms()) ||
+         std::ranges::any_of(kernel.operands, needs_diagonal);
+}
+
 Kernel default_kernel(const Contents& contents) {
+  if (contents.has(Part::matrix)) return parse_kernel("precomputed");
   if (contents.graphs) return parse_kernel("wl_oa(h=3)");
   return parse_kernel(contents.vectors ? "gaussian(linear)" : "spectrum(k=3)");
 }
 
-Kernel parse_kernel(std::string_view expression, const MedianDistance& median) {
-  Kernel kernel = resolve({expression, median}, parse_syntax(expression));
-  if (std::ranges::none_of(kParts, [&](Part part) { return uses(kernel, part); })) {
+Kernel distances_of(const Kernel& kernel) {
+  return {"distance(" + kernel.text + ")", distance_transform(), {kernel}};
+}
+
+Kernel parse_kernel(std::string_view expression, TrainingSet* training) {
+  Kernel kernel = resolve({expression, training}, parse_syntax(expression));
+  if (!uses_samples(kernel)) {
     refuse_expression(expression, 0, "this is only a number; name a kernel, such as wl(h=3)");
   }
   return kernel;

@@ -140,6 +140,11 @@ class Parser {
 
 Syntax parse_syntax(std::string_view expression) { return Parser(expression).parse(); }
 
+bool is_name(std::string_view text) {
+  return !text.empty() && is_letter(text[0]) &&
+         std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c); });
+}
+
 void refuse_expression(std::string_view expression, Index position, std::string_view cause) {
   constexpr Index kShown = 60;  // on each side
   const Index first = std::max<Index>(0, position - kShown);

@@ -30,6 +30,9 @@ struct Syntax {
 
 Syntax parse_syntax(std::string_view expression);
 
+/// Whether it could name a kernel or a parameter.
+bool is_name(std::string_view text);
+
 /// Refuses an expression, and points at `position` in it.
 [[noreturn]] void refuse_expression(std::string_view expression, Index position,
                                     std::string_view cause);

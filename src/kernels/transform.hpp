@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 namespace gramtile {
@@ -13,10 +14,14 @@ class Transform {
   virtual ~Transform() = default;
 
   /// What `apply` needs to know of a sample, worked out once from its K(x,x).
-  [[nodiscard]] virtual double term(double self) const = 0;
+  [[nodiscard]] virtual double term(double self) const { return self; }
+  [[nodiscard]] virtual bool uses_terms() const { return true; }
 
   /// Transforms one row of kernel values in place.
   virtual void apply(std::span<double> row, double row_term, const double* column_terms) const = 0;
 };
+
+/// The distance in K's feature space. It is no kernel, so expressions have no name for it.
+std::shared_ptr<const Transform> distance_transform();
 
 }  // namespace gramtile

@@ -55,6 +55,25 @@ Model read_outputs(const Hdf5File& file, const std::string& kind) {
   return model;
 }
 
+void write_fitted(Hdf5File& file, const FittedTables& fitted) {
+  std::size_t number = 0;
+  for (const auto& [name, table] : fitted) {
+    const std::string array = fmt::format("/fitted/{}", number++);
+    file.write(array, {{"row", table.rows()}, {"column", table.columns()}}, table.values());
+    file.set_attribute(array, "name", name);
+  }
+}
+
+FittedTables read_fitted(const Hdf5File& file) {
+  FittedTables fitted;
+  for (const std::string& array : file.arrays()) {
+    if (!array.starts_with("/fitted/")) continue;
+    const std::vector<Index> shape = file.shape(array, 2);
+    fitted[file.text_attribute(array, "name")] = {shape[0], shape[1], file.read<double>(array)};
+  }
+  return fitted;
+}
+
 bool is_consistent(const Model& model) {
   const auto finite = [](double value) { return std::isfinite(value); };
   if (model.outputs.empty() || model.intercept.size() != model.outputs.size() ||
@@ -79,12 +98,13 @@ bool is_consistent(const Model& model) {
 
 }  // namespace
 
-void write_model(ResultFile& file, const Model& model, const Dataset& training,
-                 const ReaderOptions& reader) {
+void write_model(ResultFile& file, const Model& model, const FeatureSpace& space,
+                 const Dataset& training, const ReaderOptions& reader) {
   const std::vector<std::string> ids = all_ids(file.comm(), training);
   file.edit([&](Hdf5File& hdf5) {
     hdf5.write("/ids", {{"sample", training.size()}}, ids);
     write_outputs(hdf5, model);
+    write_fitted(hdf5, space.fitted());
   });
   const Table& coefficients = model.coefficients;
   file.write_shares({{"/dual_coef",
@@ -107,6 +127,7 @@ StoredModel read_model(const Communicator& comm, const Path& path) {
     }
     stored.model = read_outputs(*file, kind);
     stored.kernel = parse_kernel(file->text_attribute("/", "kernel"));
+    stored.fitted = read_fitted(*file);
     stored.reader = training.emplace(*file, "/training").reader_options();
   });
   stored.training = training->read(comm, {0, training->size()});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/dataset.hpp"
-#include "kernels/kernel.hpp"
+#include "gram/feature_space.hpp"
 #include "learn/model.hpp"
 #include "store/result_file.hpp"
 
@@ -13,11 +13,12 @@ struct StoredModel {
   Kernel kernel;
   Samples training;
   ReaderOptions reader;
+  FittedTables fitted;
 };
 
 /// Collective.
-void write_model(ResultFile& file, const Model& model, const Dataset& training,
-                 const ReaderOptions& reader);
+void write_model(ResultFile& file, const Model& model, const FeatureSpace& space,
+                 const Dataset& training, const ReaderOptions& reader);
 
 /// Reads a `model` or `pca` result, each rank its share of the training set. Collective.
 StoredModel read_model(const Communicator& comm, const Path& path);

@@ -1,34 +1,70 @@
 #include "linalg/dense.hpp"
 
-// BLAS picks its vector instructions at run time, which Eigen's own loops cannot.
-#define EIGEN_USE_BLAS
-#include <Eigen/Core>
-
+#include "core/errors.hpp"
 #include "core/timer.hpp"
+#include "linalg/lapack.hpp"
 
 namespace gramtile {
 
-void add_product(const Tile& tile, const Table& factor, Index first_factor_row, Table& sum,
-                 Index first_row) {
-  using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-  const Eigen::Map<const RowMajor, 0, Eigen::OuterStride<>> left(tile.data, tile.rows, tile.columns,
-                                                                 Eigen::OuterStride<>(tile.stride));
-  const Eigen::Map<const RowMajor> right(factor.row(first_factor_row).data(), tile.columns,
-                                         factor.columns());
-  Eigen::Map<RowMajor>(sum.row(first_row).data(), tile.rows, sum.columns()).noalias() +=
-      left * right;
+// BLAS stores by columns, so it sees every matrix transposed, and the factors change places.
+void add_product(const Operand& left, const Operand& right, const Tile& sum, double scale) {
+  if (sum.rows == 0 || sum.columns == 0 || left.columns() == 0) return;
+  const auto form = [](bool is_transposed) { return is_transposed ? "T" : "N"; };
+  const double one = 1;
+  if (sum.columns == 1) {
+    dgemv_(form(!left.is_transposed), Int(left.tile.columns), Int(left.tile.rows), &scale,
+           left.tile.data, Int(left.tile.stride), right.tile.data,
+           Int(right.is_transposed ? 1 : right.tile.stride), &one, sum.data, Int(sum.stride), 1);
+    return;
+  }
+  dgemm_(form(right.is_transposed), form(left.is_transposed), Int(sum.columns), Int(sum.rows),
+         Int(left.columns()), &scale, right.tile.data, Int(right.tile.stride), left.tile.data,
+         Int(left.tile.stride), &one, sum.data, Int(sum.stride), 1, 1);
+}
+
+Table product_of(const Operand& left, const Operand& right) {
+  Table product(left.rows(), right.columns());
+  add_product(left, right, tile_of(product));
+  return product;
+}
+
+Table transpose(const Table& table) {
+  Table turned(table.columns(), table.rows());
+  for (Index i = 0; i < table.rows(); ++i) {
+    for (Index j = 0; j < table.columns(); ++j) turned(j, i) = table(i, j);
+  }
+  return turned;
+}
+
+Eigenpairs local_eigenpairs(Table matrix, Index count) {
+  const Index n = matrix.rows();
+  if (count == 0) return {{}, Table(n, 0)};
+  std::vector<double> values(n);
+  Table vectors(count, n);
+  std::vector<double> work(96 * n);
+  std::vector<int> integers(12 * n);
+  const double unused = 0;
+  int found = 0;
+  int info = 0;
+  dsyevr_("V", count == n ? "A" : "I", "U", Int(n), matrix.values().data(), Int(n), &unused,
+          &unused, Int(n - count + 1), Int(n), &unused, &found, values.data(),
+          vectors.values().data(), Int(n), &integers[10 * n], work.data(), Int(std::ssize(work)),
+          integers.data(), Int(10 * n), &info, 1, 1, 1);
+  if (info != 0 || found != count) fail("LAPACK's eigensolver failed (info {})", info);
+  std::vector<Index> falling = indices({0, count});
+  std::ranges::reverse(falling);
+  return {pick(values, falling), transpose(vectors.pick_rows(falling))};
 }
 
 double seconds_for_flops(double flops) {
   constexpr double kNegligible = 2e10;
   if (flops < kNegligible) return 0;
   constexpr Index kOrder = 512;
-  Table left(kOrder, kOrder, 1);
-  const Table right(kOrder, kOrder, 1);
+  const Table factor(kOrder, kOrder, 1);
   Table sum(kOrder, kOrder);
   const auto time_product = [&] {
     const Stopwatch watch;
-    add_product({left.values().data(), kOrder, kOrder, kOrder}, right, 0, sum, 0);
+    add_product(factor, factor, tile_of(sum));
     return watch.seconds();
   };
   time_product();  // BLAS sets up its buffers in the first call

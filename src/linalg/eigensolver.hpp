@@ -2,17 +2,13 @@
 
 #include <vector>
 
-#include "core/table.hpp"
+#include "linalg/dense.hpp"
 #include "linalg/distributed_matrix.hpp"
 
 namespace gramtile {
 
-struct Eigenpairs {
-  std::vector<double> values;  ///< Largest first.
-  Table vectors;               ///< This rank's share of the rows; column j belongs to values[j].
-};
-
-/// The `count` largest eigenpairs of a symmetric matrix given by its lower triangle. Collective.
+/// The `count` largest eigenpairs of a symmetric matrix given by its lower triangle, with this
+/// rank's share of the vectors' rows. Collective.
 Eigenpairs largest_eigenpairs(DistributedMatrix matrix, Index count, const Partition& partition);
 
 /// The memory that this takes on the fullest rank, the matrix included. Refuses an order that is

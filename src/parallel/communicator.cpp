@@ -104,6 +104,13 @@ void Communicator::reduce(Reduction reduction, std::span<Index> values) const {
   reduce_in_place(handle_->comm, reduction, values, MPI_INT64_T);
 }
 
+void Communicator::broadcast(Table& table, int from) const {
+  std::array shape{table.rows(), table.columns()};
+  broadcast_bytes(std::as_writable_bytes(std::span(shape)), from);
+  if (rank_ != from) table = Table(shape[0], shape[1]);
+  broadcast_bytes(std::as_writable_bytes(table.values()), from);
+}
+
 void Communicator::broadcast_bytes(std::span<std::byte> bytes, int from) const {
   in_messages({0, std::ssize(bytes)}, 1, [&](Index first, int count) {
     MPI_Bcast(&bytes[first], count, MPI_BYTE, from, handle_->comm);

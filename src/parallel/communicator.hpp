@@ -9,6 +9,7 @@
 
 #include "core/index.hpp"
 #include "core/ragged.hpp"
+#include "core/table.hpp"
 
 namespace gramtile {
 
@@ -63,6 +64,8 @@ class Communicator {
     values.resize(max<Index>(rank_ == from ? std::ssize(values) : 0));
     broadcast_bytes(std::as_writable_bytes(std::span(values)), from);
   }
+
+  void broadcast(Table& table, int from = 0) const;
 
   /// Every rank's value, in rank order.
   template <class T>

@@ -37,6 +37,14 @@ double Job::spare_bytes() const {
   return static_cast<double>(comm_.min(memory_bytes_ - resident_bytes()));
 }
 
+void Job::watch_memory(double bytes, std::string_view purpose) const {
+  if (static_cast<double>(resident_bytes()) + bytes <= static_cast<double>(memory_bytes_)) return;
+  refuse(
+      "{} needs more than the {} of memory that a rank may use; use more nodes, a larger "
+      "--memory, or fewer samples",
+      purpose, format_bytes(static_cast<double>(memory_bytes_)));
+}
+
 void Job::require_memory(double bytes, std::string_view purpose, std::string_view remedy) const {
   const double needed = bytes + static_cast<double>(resident_bytes());
   const double largest = comm_.max(needed);

@@ -28,17 +28,26 @@ class Job {
   }
   void warn(const std::string& message) { reporter_.warn(message); }
 
+  /// Processor time in the tiles of costly kernels, which shows how well they are balanced. Any
+  /// thread may add to it.
+  void count_fill_seconds(double seconds) { fill_seconds_ += seconds; }
+  [[nodiscard]] double fill_seconds() const { return fill_seconds_; }
+
   /// What the tightest rank has left of its budget. Collective.
   [[nodiscard]] double spare_bytes() const;
   /// Refuses unless each rank has room for its `bytes` more. `purpose` starts the message, and
   /// `remedy` ends it. Collective.
   void require_memory(double bytes, std::string_view purpose, std::string_view remedy) const;
+  /// Refuses if this rank's budget has no room for `bytes` more. For work whose size shows only as
+  /// it goes; not collective, so call it within `Communicator::together`.
+  void watch_memory(double bytes, std::string_view purpose) const;
 
  private:
   Communicator comm_;
   Reporter reporter_;
   PhaseTimer timer_;
   Index memory_bytes_ = 0;
+  std::atomic<double> fill_seconds_ = 0;
 };
 
 }  // namespace gramtile

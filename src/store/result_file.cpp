@@ -76,18 +76,31 @@ RowStream::RowStream(ResultFile& file, std::string name, const Axes& axes, Eleme
   file_.share();
 }
 
-void RowStream::write(Index first_row, std::span<const double> values) {
-  const bool single = type_ == Element::float32;
-  if (single) {
-    rounded_.resize(values.size());
-    std::ranges::transform(values, rounded_.begin(),
-                           [](double v) { return static_cast<float>(v); });
-  }
-  file_.file_->write_rows(name_, first_row, single ? Elements(rounded_) : Elements(values));
+Elements RowStream::stored(std::span<const double> values) {
+  if (type_ != Element::float32) return values;
+  rounded_.resize(values.size());
+  std::ranges::transform(values, rounded_.begin(), [](double v) { return static_cast<float>(v); });
+  return rounded_;
+}
 
-  const Index element_bytes = single ? sizeof(float) : sizeof(double);
-  const Index start = first_byte_ + first_row * columns_ * element_bytes;
-  in_flight_.push_back({start, start + std::ssize(values) * element_bytes});
+Range RowStream::bytes_at(Index row, Index column, Index count) const {
+  const Index element_bytes = type_ == Element::float32 ? sizeof(float) : sizeof(double);
+  const Index start = first_byte_ + (row * columns_ + column) * element_bytes;
+  return {start, start + count * element_bytes};
+}
+
+// Not through MPI-IO, which would read and write back the gaps, where other ranks are at work.
+void RowStream::write(Index first_row, Index first_column, const Table& block) {
+  for (Index i = 0; i < block.rows(); ++i) {
+    const Range bytes = bytes_at(first_row + i, first_column, block.columns());
+    file_.raw_->write(bytes.begin, {static_cast<const char*>(stored(block.row(i)).data),
+                                    static_cast<std::size_t>(bytes.size())});
+  }
+}
+
+void RowStream::write(Index first_row, std::span<const double> values) {
+  file_.file_->write_rows(name_, first_row, stored(values));
+  in_flight_.push_back(bytes_at(first_row, 0, std::ssize(values)));
   bytes_in_flight_ += in_flight_.back().size();
   file_.raw_->start_flush(in_flight_.back());
   constexpr Index kMostInFlight = Index{128} << 20;

@@ -62,10 +62,17 @@ class RowStream {
   /// Not collective: call it within `Communicator::together`.
   void write(Index first_row, std::span<const double> values);
 
+  /// The same for a block of rows that are not whole.
+  void write(Index first_row, Index first_column, const Table& block);
+
   /// Collective.
   void finish();
 
  private:
+  /// `values` in the type of the array, until the next call.
+  Elements stored(std::span<const double> values);
+  [[nodiscard]] Range bytes_at(Index row, Index column, Index count) const;
+
   ResultFile& file_;
   std::string name_;
   Index columns_;

@@ -4,34 +4,15 @@ import argparse
 import random
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
 import h5py
+import kernel_rows
 import numpy as np
 import peers
-from measure import Launcher, better_of_two, dd_seconds
-
-MIB = 2**20
-
-
-@dataclass
-class Bench:
-    launcher: Launcher
-    data: Path
-    scratch: Path
-    table: Path
-
-    @cached_property
-    def graphs(self) -> list[peers.Graph]:
-        return peers.read_tu(self.data)
-
-
-def report(what: str, ours: float, peer: str, theirs: float, ratio: str) -> None:
-    print(f"{what:<42} {ours:7.2f} s | {peer:<14} {theirs:7.2f} s | {ratio}", flush=True)
+from measure import MIB, Bench, Launcher, better_of_two, dd_seconds, report
 
 
 def require_equal(path: Path, expected: peers.Matrix) -> None:
@@ -69,24 +50,6 @@ def gram(bench: Bench) -> None:
         "dd conv=fsync",
         dd,
         f"{whole / dd:.2f} times as long; a rank peaks at {peak:.0f} MiB",
-    )
-
-
-def grakel(bench: Bench) -> None:
-    # GraKeL needs 10 GB for 10,000 molecules.
-    graphs = peers.grakel_graphs(bench.graphs[:4000])
-    output = bench.scratch / "head.h5"
-    command = ["gram", bench.data, "--head", len(graphs), "-k", "wl(h=5, edge_labels=false)"]
-    runs = [bench.launcher.gramtile(*command, "-o", output, "--force") for _ in range(3)]
-    theirs, expected = better_of_two(lambda: peers.grakel_wl(graphs, 5))
-    require_equal(output, expected)
-    ours = median(run.kernel_seconds for run in runs)
-    report(
-        f"gram wl(h=5) of {len(graphs)}, features + tiles",
-        ours,
-        "GraKeL",
-        theirs,
-        f"{theirs / ours:.1f} times faster",
     )
 
 
@@ -214,10 +177,13 @@ def predict(bench: Bench) -> None:
 
 JOBS: dict[str, Callable[[Bench], None]] = {
     "gram": gram,
-    "grakel": grakel,
     "fit": fit,
     "read": read,
     "predict": predict,
+}
+JOBS_ON_PUBLIC_SETS: dict[str, Callable[[Bench], None]] = {
+    "kernels": kernel_rows.kernels,
+    "balance": kernel_rows.balance,
 }
 
 
@@ -226,21 +192,29 @@ def main() -> None:
     parser.add_argument("--programs", type=Path, required=True, help="the build's bin folder")
     parser.add_argument("--data", type=Path, help="a TUDataset folder (20,000 generated molecules)")
     parser.add_argument("--table", type=Path, help="a CSV of `smiles` and one target (made up)")
+    parser.add_argument(
+        "--sets", type=Path, help="a folder of TUDatasets, for the jobs that name them"
+    )
     parser.add_argument("--ranks", type=int, default=2)
     parser.add_argument("--scratch", type=Path, help="a folder on the disk to measure")
-    parser.add_argument("--only", choices=JOBS, action="append", help="run just this job")
+    parser.add_argument(
+        "--only", choices=JOBS | JOBS_ON_PUBLIC_SETS, action="append", help="run just this job"
+    )
     options = parser.parse_args()
 
+    jobs = JOBS | JOBS_ON_PUBLIC_SETS
     launcher = Launcher(options.programs, options.ranks)
     with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
         scratch = Path(folder)
         table = options.table or made_up_table(scratch / "chains.csv")
-        bench = Bench(launcher, options.data or scratch / "molecules", scratch, table)
+        bench = Bench(
+            launcher, options.data or scratch / "molecules", scratch, table, options.sets or Path()
+        )
         if options.data is None:
             launcher.gramtile("generate", "molecules", "--count", 20000, "-o", bench.data)
         print(f"{bench.data.name} and {table.name}, on {options.ranks} ranks", flush=True)
-        for name in options.only or JOBS:
-            JOBS[name](bench)
+        for name in options.only or (jobs if options.sets else JOBS):
+            jobs[name](bench)
     print("All answers agree.")
 
 

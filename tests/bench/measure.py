@@ -6,10 +6,14 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+import peers
+
 Result = TypeVar("Result")
+MIB = 2**20
 
 
 @dataclass
@@ -28,6 +32,9 @@ class Launcher:
     programs: Path
     ranks: int
 
+    def on(self, ranks: int) -> "Launcher":
+        return Launcher(self.programs, ranks)
+
     def mpirun(self, *command: object) -> str:
         words = ["mpirun", "--quiet", "-np", str(self.ranks), *map(str, command)]
         return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
@@ -40,6 +47,23 @@ class Launcher:
             return Run(seconds, [1024 * int(line) for line in log], json.loads(output))
 
 
+@dataclass
+class Bench:
+    launcher: Launcher
+    data: Path
+    scratch: Path
+    table: Path
+    sets: Path
+
+    @cached_property
+    def graphs(self) -> list[peers.Graph]:
+        return peers.read_tu(self.data)
+
+
+def report(what: str, ours: float, peer: str, theirs: float, ratio: str) -> None:
+    print(f"{what:<52} {ours:8.3f} s | {peer:<14} {theirs:7.2f} s | {ratio}", flush=True)
+
+
 def timed(work: Callable[[], Result]) -> tuple[float, Result]:
     start = time.perf_counter()
     result = work()
@@ -48,7 +72,10 @@ def timed(work: Callable[[], Result]) -> tuple[float, Result]:
 
 def better_of_two(work: Callable[[], Result]) -> tuple[float, Result]:
     """The first use of memory is slow on virtual machines, and should not count against a peer."""
-    first = timed(work)[0]
+    first, result = timed(work)
+    if first > 60:  # by then that is a small part
+        return first, result
+    del result
     second, result = timed(work)
     return min(first, second), result
 

@@ -1,7 +1,9 @@
 """What a Python user would run instead of gramtile. Reading is timed only where it is the job."""
 
 import csv
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -105,18 +107,23 @@ def scipy_wl(graphs: list[Graph], rounds: int) -> Matrix:
     return matrix
 
 
-def grakel_graphs(graphs: list[Graph]) -> list[object]:
+def grakel_set(folder: Path, attributes: bool = False) -> list[object]:
+    """A TUDataset as GraKeL takes it, with each vertex's attributes or else its label."""
+    graphs = read_tu(folder)
+    values: Iterator[object] = chain.from_iterable(graph.labels for graph in graphs)
+    if attributes:
+        values = iter(
+            np.loadtxt(next(folder.glob("*_node_attributes.txt")), delimiter=",", ndmin=2)
+        )
     return [
         [
             {u: list(around) for u, around in enumerate(graph.neighbours)},
-            dict(enumerate(graph.labels)),
+            {u: next(values) for u in range(len(graph.labels))},
+            {
+                (u, v): label
+                for u, around in enumerate(graph.neighbours)
+                for v, label in around.items()
+            },
         ]
         for graph in graphs
     ]
-
-
-def grakel_wl(graphs: list[object], rounds: int) -> Matrix:
-    """Equals wl(h=rounds, edge_labels=false)."""
-    from grakel.kernels import WeisfeilerLehman
-
-    return np.asarray(WeisfeilerLehman(n_iter=rounds).fit_transform(graphs), dtype=float)

@@ -30,7 +30,7 @@ def launch(*arguments, ranks=1, before=(), within=(), env=None):
         capture_output=True,
         text=True,
         errors="replace",
-        timeout=300,
+        timeout=int(os.environ.get("GRAMTILE_TEST_SECONDS", 300)),
         stdin=subprocess.DEVNULL,
         env={**os.environ, **(env or {})},
     )

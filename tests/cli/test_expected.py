@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from program import SHARED, gram, run, shared
 
-KERNELS = {"vertex_histogram", "edge_histogram", "wl", "wl_oa", "normalize", "tanimoto", "gaussian"}
 COLUMNS = ["K[0,0]", "K[0,1]", "trace", "sum", "weighted"]
 
 
@@ -20,7 +19,6 @@ def expected_rows():
     return [
         pytest.param(row, id=f"{row['data']}-{row['kernel']}")
         for row in csv.DictReader(path.read_text().splitlines()[1:], delimiter="\t")
-        if set(re.findall(r"(?<![=\w])[a-z_]+\b(?!=)", row["kernel"])) <= KERNELS
     ]
 
 

@@ -357,3 +357,11 @@ def test_input_past_the_limits_is_refused():
     with zipfile.ZipFile("book.xlsx", "w") as archive:
         archive.writestr("xl/workbook.xml", "<workbook/>")
     assert "save its sheet as CSV" in refusal("info", "book.xlsx")
+
+
+def test_convert_keeps_a_field_that_only_a_late_record_has():
+    records = [{"nodes": [{"id": 0}], "links": [], "graph": {"y": 1}} for _ in range(1200)]
+    records[-1]["graph"]["late"] = 5
+    Path("data.jsonl").write_text("\n".join(map(json.dumps, records)))
+    run("convert", "data.jsonl", "-o", "data.h5")
+    assert run("info", "data.h5")["column_names"] == ["y", "late"]

@@ -3,7 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from program import MPIRUN, PROGRAM, ROOT, generate, gram, refusal, run, succeed
+from program import MPIRUN, PROGRAM, ROOT, generate, refusal, run, succeed
 
 
 @pytest.mark.parametrize(
@@ -45,21 +45,25 @@ def test_wrong_usage_gets_one_error(line, words):
 
 
 @pytest.mark.parametrize(
-    "command", ["gram", "fit", "predict", "pca", "convert", "generate", "info"]
+    "command", ["gram", "fit", "predict", "pca", "features", "convert", "generate", "info"]
 )
 def test_help_has_an_example(command):
     assert f"Example:\n  gramtile {command} " in succeed(command, "--help").stdout
 
 
 def test_every_listed_kernel_runs_with_its_listed_defaults():
-    data = ["data.csv", "--vector-columns", "a", "--string-column", "text"]
-    Path("data.csv").write_text("smiles,a,text\nCCO,1,abcd\nCCN,2.5,bcde\n")
-    listed = run("kernels")["kernels"]
-    assert {"wl", "wl_oa", "normalize"} <= {entry["name"] for entry in listed}
-    for entry in listed:
-        bare = entry["name"] + ("(wl)" if "(K" in entry["signature"] else "")
-        spelled_out = entry["signature"].replace("(K", "(wl")
-        assert (gram(data[0], spelled_out, *data[1:]) == gram(data[0], bare, *data[1:])).all()
+    Path("data.jsonl").write_text(
+        '{"nodes": [{"id": 0, "attributes": [1]}], "links": [], "graph": {"a": 2, "text": "abcd"}}'
+    )
+    options = ["--vector-columns", "a", "--string-column", "text"]
+    listed = {entry["name"]: entry["signature"] for entry in run("kernels")["kernels"]}
+    assert listed.pop("precomputed") and {"wl", "wl_oa", "normalize"} <= set(listed)
+    for name, signature in listed.items():
+        kernels = [name + ("(wl)" if "(K" in signature else ""), signature.replace("(K", "(wl")]
+        summaries = [
+            run("gram", "data.jsonl", "-k", k, *options, "-o", "K.h5", "--force") for k in kernels
+        ]
+        assert summaries[0]["kernel"] == summaries[1]["kernel"]
 
 
 def test_threads_follow_the_cores_that_a_rank_is_given():

@@ -16,7 +16,7 @@ Matrix streamed(Job& job, const Grid& grid, const std::string& kernel,
   const MappedSamples mapped = space.map(job, share_of(grid.comm, rows).samples);
   const TemporaryFolder folder(grid.comm);
   ResultFile file(grid.comm, {folder / "K.h5"}, "gram");
-  stream_matrix(job, grid, space, mapped, file, Element::float64);
+  stream_matrix(job, grid, space, space.kernel(), mapped, file, Element::float64);
   file.commit();
   return to_matrix({std::ssize(rows), std::ssize(columns),
                     Hdf5File(file.path(), Hdf5File::Mode::read).read<double>("/K")});

@@ -12,6 +12,9 @@ namespace gramtile {
 /// Streams the Gram matrix to a file.
 Summary gram(const Session& session, const GramOptions& options);
 
+/// Writes the sparse matrix X with X·Xᵀ = K.
+Summary features(const Session& session, const FeaturesOptions& options);
+
 /// Trains a model.
 Summary fit(const Session& session, const FitOptions& options);
 

@@ -36,6 +36,15 @@ struct GramOptions {
   Precision dtype = Precision::float64;
   OutputOptions output;
   RunOptions run;
+  bool distance = false;  ///< Write distances in feature space.
+};
+
+struct FeaturesOptions {
+  DataOptions data;
+  std::optional<std::filesystem::path> against;
+  std::optional<std::string> kernel;
+  OutputOptions output;
+  RunOptions run;
 };
 
 struct FitOptions {
@@ -79,6 +88,7 @@ struct GenerateOptions {
 struct InfoOptions {
   DataOptions data;  ///< Its path may also name a result.
   RunOptions run;
+  bool duplicates = false;
 };
 
 }  // namespace gramtile

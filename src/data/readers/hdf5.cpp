@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "data/input/byte_stream.hpp"
 #include "data/readers/formats.hpp"
+#include "data/readers/hdf5_arrays.hpp"
 #include "data/stored_dataset.hpp"
 
 namespace gramtile {
@@ -20,31 +21,6 @@ std::unique_ptr<Hdf5File> open_hdf5(const InputFile& input) {
   if (peek_bytes(bytes, 4) != "\x89HDF") refuse("{} is not an HDF5 file", input.name());
   return std::make_unique<Hdf5File>(input.name(), read_bytes(bytes, INT64_MAX));
 }
-
-/// Gives out the rows of a file batch by batch.
-class Hdf5Reader : public Reader {
- public:
-  std::optional<Dataset> next(Job& job, std::span<const WantedColumn> wanted, Index most) final {
-    const Range rows = Range{0, size()}.window(given_, std::min(most, batch_size(job.comm())));
-    if (rows.empty()) return std::nullopt;
-    given_ = rows.end;
-    Dataset data{.columns = empty_columns(wanted)};
-    read(job.comm(), rows, wanted, data);
-    return data;
-  }
-
-  [[nodiscard]] double fraction_read() const final {
-    return static_cast<double>(given_) / static_cast<double>(size());
-  }
-
- private:
-  [[nodiscard]] virtual Index size() const = 0;
-  /// Collective.
-  virtual void read(const Communicator& comm, Range rows, std::span<const WantedColumn> wanted,
-                    Dataset& data) const = 0;
-
-  Index given_ = 0;
-};
 
 class ConvertedReader final : public Hdf5Reader {
  public:
@@ -119,22 +95,7 @@ class MatrixReader final : public Hdf5Reader {
     Schema& schema = schema_to_fill() = start_schema(input, request);
     schema.contents = {.vectors = true, .dimension = file_->row_size(array_)};
     if (schema.contents.dimension == 0) refuse("the rows of {} are empty", input.name);
-
-    // The columns are the vectors beside the matrix, and the arrays that the user names.
-    const std::vector<std::string> named = request.named_columns();
-    for (const std::string& name : file_->arrays()) {
-      const std::vector<Index> shape = file_->shape(name);
-      const bool asked = std::ranges::count(named, name) > 0 && !request.may_lack.contains(name);
-      const bool beside =
-          Path(name).parent_path() == Path(array_).parent_path() && shape.size() == 1;
-      if (name == array_ || !(asked || beside)) continue;
-      if (shape.empty() || shape.size() > 2 || shape[0] != shape_[0]) {
-        if (!asked) continue;
-        refuse("{} in {} does not have a row for each of the {} vectors", name,
-               file_->path().string(), with_commas(shape_[0]));
-      }
-      add_columns(name, file_->row_size(name), schema);
-    }
+    columns_.emplace(*file_, array_, request, schema);
   }
 
   /// What a vector takes in memory, at most.
@@ -144,30 +105,6 @@ class MatrixReader final : public Hdf5Reader {
   [[nodiscard]] Index size() const override { return shape_[0]; }
 
  private:
-  void add_columns(const std::string& array, Index width, Schema& schema) {
-    for (Index j = 0; j < width; ++j) {
-      schema.columns.push_back({.name = width == 1 ? array : fmt::format("{}_{}", array, j + 1),
-                                .source = file_->path(),
-                                .group = array});
-      offsets_.push_back(j);
-    }
-  }
-
-  [[nodiscard]] Texts read_cells(Index position, Range rows) const {
-    const std::string& array = schema().columns[position].group;
-    std::vector<std::string> all;
-    if (file_->is_text(array)) {
-      all = file_->read_text(array, rows);
-    } else {
-      for (const double value : file_->read<double>(array, rows))
-        all.push_back(fmt::format("{}", value));
-    }
-    Texts cells;
-    const Index width = file_->row_size(array);
-    for (Index i = 0; i < rows.size(); ++i) cells.add_row(all[i * width + offsets_[position]]);
-    return cells;
-  }
-
   void read(const Communicator& comm, Range rows, std::span<const WantedColumn> wanted,
             Dataset& data) const override {
     data.samples.partition = Partition::even(comm, rows.size());
@@ -189,22 +126,24 @@ class MatrixReader final : public Hdf5Reader {
                                  schema().name, mine.begin + i + 1));
       }
       for (std::size_t j = 0; j < wanted.size(); ++j)
-        data.columns[j].cells = read_cells(wanted[j].position, mine);
+        data.columns[j].cells = columns_->cells(wanted[j].position, mine);
     });
   }
 
   std::unique_ptr<Hdf5File> file_;
   std::string array_;
   std::vector<Index> shape_;
-  std::vector<Index> offsets_;  ///< Each column's place in the rows of its array.
+  std::optional<ArrayColumns> columns_;
 };
 
 std::unique_ptr<Reader> open_hdf5_reader(Job& job, const Input& input, const ReadRequest& request) {
   std::unique_ptr<Reader> reader;
   double bytes = 0;
+  std::unique_ptr<Hdf5File> file;
   job.comm().together([&] {
-    std::unique_ptr<Hdf5File> file = open_hdf5(input.files[0]);
+    file = open_hdf5(input.files[0]);
     if (!input.array.empty() && file->has(input.array)) {
+      if (request.precomputed) return;
       auto matrix = std::make_unique<MatrixReader>(std::move(file), input, request);
       // Data for a model is streamed, and any other is held.
       const Index held =
@@ -217,11 +156,12 @@ std::unique_ptr<Reader> open_hdf5_reader(Job& job, const Input& input, const Rea
       refuse("{} needs the path of a matrix in it, as {}:/path; it has {}", input.files[0].name(),
              input.files[0].name(), abridged(file->arrays(), 20));
     }
-    if (const std::string kind = result_kind(*file); kind != "dataset") {
-      refuse("{} is a {} result, not a data set", input.name, kind);
-    }
+    const std::string kind = result_kind(*file);
+    if (kind == "gram") return;
+    if (kind != "dataset") refuse("{} is a {} result, not a data set", input.name, kind);
     reader = std::make_unique<ConvertedReader>(std::move(file), input, request);
   });
+  if (!reader) return open_precomputed(job, std::move(file), input, request);
   if (bytes > 0)
     job.require_memory(bytes / job.comm().size(), "reading " + input.name,
                        "use more nodes, or --head");

@@ -16,6 +16,7 @@ struct ReadRequest {
   DataOptions options;
   std::vector<std::string> kept;  ///< Columns to copy as they are.
   bool keep_all = false;
+  bool precomputed = false;   ///< A matrix holds kernel values, not vectors.
   bool usual_targets = true;  ///< Where `options` names none.
   /// For data that is compared with a training set: what the kernel needs of it.
   std::optional<Contents> needed;

@@ -33,7 +33,8 @@ void RecordFormat::survey(const ReadRequest& request, Schema& schema) {
   LabelTable labels;
   Record record;
   // A field may be absent from many records, so the search goes on while one is awaited.
-  for (Index count = 0; (count < kSurveyed || !awaited.empty()) && stream(record); ++count) {
+  for (Index count = 0;
+       (count < kSurveyed || !awaited.empty() || request.keep_all) && stream(record); ++count) {
     ParsedRecord parsed;
     try {
       parse(record.text, parsed, labels);

@@ -20,6 +20,7 @@ class VertexHistogram final : public FeatureMap {
   void count(const Sample& sample, FeatureSink& sink) const override {
     count_labels(sample.graph.labels, std::identity(), sink);
   }
+  [[nodiscard]] bool counts_vertices() const override { return true; }
 };
 
 class EdgeHistogram final : public FeatureMap {

@@ -1,32 +1,26 @@
 // gaussian(K) = exp(−d² / (2·sigma²)), or exp(−gamma·d²), where d² = K(x,x) + K(y,y) − 2·K(x,y) is
-// the squared distance in K's feature space.
+// the squared distance in K's feature space; and d itself.
 #include "kernels/registry.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/transforms/gaussian.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/contrib/algo/transform-inl.h>
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+#include "kernels/transforms/distance-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace gramtile::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 void gaussian_row(std::span<double> row, double row_self, const double* column_selves,
                   double gamma) {
-  hn::Transform1(
-      hn::ScalableTag<double>(), row.data(), row.size(), column_selves,
-      [row_self, gamma](auto d, auto value, auto column_self) HWY_ATTR {
-        const auto selves = hn::Add(hn::Set(d, row_self), column_self);
-        const auto squared = hn::Sub(selves, hn::Add(value, value));
-        const auto noise = hn::Lt(squared, hn::Mul(selves, hn::Set(d, kDistanceFloor)));
-        const auto exponent = hn::Mul(hn::IfThenZeroElse(noise, squared), hn::Set(d, -gamma));
-        // Values too small to matter would be subnormal, which slows all later arithmetic.
-        const auto least = hn::Set(d, -300.0);
-        return hn::IfThenElseZero(hn::Gt(exponent, least), hn::Exp(d, hn::Max(exponent, least)));
-      });
+  transform_distances(row, row_self, column_selves, [gamma](auto d, auto squared) HWY_ATTR {
+    return flushed_exp(d, hn::Mul(squared, hn::Set(d, -gamma)));
+  });
+}
+
+void distance_row(std::span<double> row, double row_self, const double* column_selves) {
+  transform_distances(row, row_self, column_selves,
+                      [](auto /*d*/, auto squared) HWY_ATTR { return hn::Sqrt(squared); });
 }
 
 }  // namespace gramtile::HWY_NAMESPACE
@@ -37,6 +31,14 @@ namespace gramtile {
 namespace {
 
 HWY_EXPORT(gaussian_row);
+HWY_EXPORT(distance_row);
+
+class Distance final : public Transform {
+ public:
+  void apply(std::span<double> row, double row_term, const double* column_terms) const override {
+    HWY_DYNAMIC_DISPATCH(distance_row)(row, row_term, column_terms);
+  }
+};
 
 class Gaussian final : public Transform {
  public:
@@ -49,7 +51,6 @@ class Gaussian final : public Transform {
     }
   }
 
-  [[nodiscard]] double term(double self) const override { return self; }
   void apply(std::span<double> row, double row_term, const double* column_terms) const override {
     HWY_DYNAMIC_DISPATCH(gaussian_row)(row, row_term, column_terms, gamma_);
   }
@@ -60,15 +61,15 @@ class Gaussian final : public Transform {
 
 }  // namespace
 
+std::shared_ptr<const Transform> distance_transform() { return std::make_shared<Distance>(); }
+
 KernelEntry gaussian_entry() {
   return {
       .name = "gaussian",
       .description = "exp(-d^2 / (2 sigma^2)) of K's distances; gamma=g instead gives exp(-g d^2)",
-      .takes_kernel = true,
+      .default_operand = "linear",
       .parameters = {{"sigma", "median"}, {"gamma", ""}},
-      .make = [](Arguments& arguments) {
-        return Kernel::Transformed(std::make_shared<Gaussian>(arguments));
-      }};
+      .make = make_transformed<Gaussian>};
 }
 
 }  // namespace gramtile

@@ -52,8 +52,16 @@ class Normalize final : public Transform {
 KernelEntry normalize_entry() {
   return {.name = "normalize",
           .description = "K(x,y) / sqrt(K(x,x) K(y,y))",
-          .takes_kernel = true,
+          .default_operand = "linear",
           .make = [](Arguments&) { return Kernel::Transformed(std::make_shared<Normalize>()); }};
+}
+
+KernelEntry cosine_entry() {
+  KernelEntry entry = normalize_entry();
+  entry.name = "cosine";
+  entry.description = "another name for normalize";
+  entry.same_as = "normalize";
+  return entry;
 }
 
 }  // namespace gramtile

@@ -32,7 +32,6 @@ HWY_EXPORT(tanimoto_row);
 
 class Tanimoto final : public Transform {
  public:
-  [[nodiscard]] double term(double self) const override { return self; }
   void apply(std::span<double> row, double row_term, const double* column_terms) const override {
     HWY_DYNAMIC_DISPATCH(tanimoto_row)(row, row_term, column_terms);
   }
@@ -43,7 +42,7 @@ class Tanimoto final : public Transform {
 KernelEntry tanimoto_entry() {
   return {.name = "tanimoto",
           .description = "K(x,y) / (K(x,x) + K(y,y) - K(x,y))",
-          .takes_kernel = true,
+          .default_operand = "linear",
           .make = [](Arguments&) { return Kernel::Transformed(std::make_shared<Tanimoto>()); }};
 }
 
