@@ -12,6 +12,8 @@ target_compile_options(
             $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
             # A fused multiply-add rounds differently, and only some instruction sets have one.
             -ffp-contract=off
+            # Or no function of a shared library could be inlined.
+            -fno-semantic-interposition
             $<$<BOOL:${GRAMTILE_WERROR}>:-Werror>)
 # Highway targets that would lengthen the build and gain nothing, or whose vectors have no size.
 target_compile_definitions(

@@ -19,7 +19,7 @@ target_link_libraries(gramtile_tests
   PRIVATE gramtile gramtile_settings Eigen3::Eigen GTest::gmock MPI::MPI_CXX rapidcheck)
 target_compile_options(gramtile_tests PRIVATE -O0)
 set_target_properties(gramtile_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 11)
-add_dependencies(gramtile_tests bare_pdpotrf)
+add_dependencies(gramtile_tests bare_potrf)
 
 # Sees the public headers alone, as a user's program does.
 add_executable(own_kernels examples/own_kernels.cpp)

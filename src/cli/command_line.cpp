@@ -1,8 +1,7 @@
 #include "cli/command_line.hpp"
 
-#include <CLI/CLI.hpp>
-
-#include "cli/flags.hpp"
+#include "cli/command_flags.hpp"
+#include "cli/config.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "gramtile/core/version.hpp"
@@ -10,45 +9,60 @@
 namespace gramtile {
 namespace {
 
-/// The arguments as a shell would need them.
-std::string shell_line(std::span<const char* const> arguments) {
-  std::vector<std::string> words;
-  for (const std::string_view argument : arguments) {
-    const bool plain = !argument.empty() && std::ranges::all_of(argument, [](unsigned char c) {
-      return std::isalnum(c) != 0 ||
-             std::string_view("-_./=,:+").find(static_cast<char>(c)) != std::string_view::npos;
-    });
-    std::string word;
-    for (const char c : argument) word += c == '\'' ? "'\\''" : std::string(1, c);
-    words.push_back(plain ? word : "'" + word + "'");
-  }
+std::string shell_line(std::vector<std::string> words) {
+  for (std::string& word : words) word = shell_word(word);
   return join(words, " ");
+}
+
+template <class Options>
+void complete(Options& /*options*/) {}
+
+void complete(VerifyOptions& options) {
+  if (options.data && options.data->path.empty()) options.data.reset();
 }
 
 class Parser {
  public:
-  explicit Parser(std::span<const char* const> arguments) : arguments_(arguments) {
+  explicit Parser(std::span<const char* const> arguments)
+      : words_(arguments.begin(), arguments.end()) {
     app_.set_version_flag("--version", "gramtile " + std::string(version()));
     app_.require_subcommand(0, 1);
     app_.footer(
         "Start it alone, or under mpirun or srun with any number of ranks.\n"
         "`gramtile COMMAND --help` lists a command's options.");
-    add_gram();
-    add_fit();
-    add_predict();
-    add_pca();
-    add_features();
-    add_convert();
-    add_generate();
-    add_info();
-    add_command("kernels", "List the kernels, with their parameters and defaults", "")
+    add(gram, "gram", "Write the Gram matrix", "NCI1 -k 'wl(h=5)' -o K.h5");
+    add(fit, "fit", "Train a model",
+        "train.csv --target logS -k 'tanimoto(wl_oa(h=2))' --alpha 0.1 -o model.h5");
+    add(cv, "cv", "Cross-validate kernels and regularisers, and refit the best",
+        "NCI1 -k 'normalize(wl(h=1..5))' --learner svm --nested 5 -o cv.h5");
+    add(predict, "predict", "Apply the result of fit, cv or pca to new samples",
+        "model.h5 library.csv --std --top 100 -o best.csv");
+    add(pca, "pca", "Find kernel principal components", "NCI1 --components 10 -o pca.h5");
+    add(denoise, "denoise", "Clean vectors by projecting them on principal components",
+        "pca.h5 noisy.h5:/images -o clean.h5");
+    add(features, "features", "Write the sparse feature matrix of a counting kernel",
+        "NCI1 -k 'wl(h=3)' -o X.h5");
+    add(convert, "convert", "Store any input as an HDF5 data set or a TUDataset folder",
+        "train.csv --target logS -o train.h5");
+    add(generate, "generate", "Write made-up data", "molecules --count 500 -o train");
+    add(info, "info", "Say what a data set or a result holds", "NCI1");
+    add(verify, "verify", "Check that a result is complete and undamaged", "K.h5 --data NCI1");
+    add(plan, "plan", "Work out a job's memory, disk space and time before it is queued",
+        "train.csv --job fit --ranks 128 --ranks-per-node 64 -o model.h5 --sbatch fit.slurm");
+    add(report, "report", "Write an HTML page about a result", "cv.h5 -o cv.html");
+    add_command("kernels", "List the kernels, with their parameters and defaults", "--json")
         .callback([this] { invocation_.run = [](const Session&) { return kernels(); }; });
   }
 
   Invocation parse() {
     require_known_command();
+    if (const auto path = value_of("--config"); path && words_[1][0] != '-') {
+      const std::vector<std::string> more =
+          config_arguments(*path, *app_.get_subcommand(words_[1]));
+      words_.insert(words_.begin() + 2, more.begin(), more.end());
+    }
     try {
-      app_.parse(narrow<int>(arguments_.size()), arguments_.data());
+      app_.parse(std::vector<std::string>(words_.rbegin(), words_.rend() - 1));
     } catch (const CLI::CallForHelp&) {
       return {.text = app_.help()};
     } catch (const CLI::CallForVersion& asked) {
@@ -64,10 +78,49 @@ class Parser {
 
  private:
   void require_known_command() const {
-    if (arguments_.size() < 2 || arguments_[1][0] == '-') return;
-    if (std::ranges::find(names_, arguments_[1]) != names_.end()) return;
+    if (words_.size() < 2 || words_[1][0] == '-' || std::ranges::count(names_, words_[1]) > 0)
+      return;
     refuse("there is no command {}; the nearest is '{}', and `gramtile --help` lists them all",
-           quote(arguments_[1]), nearest_name(arguments_[1], names_));
+           quote(words_[1]), nearest_name(words_[1], names_));
+  }
+
+  /// For the flags that decide how the others are read.
+  [[nodiscard]] std::optional<std::string> value_of(const std::string& flag) const {
+    for (std::size_t k = 2; k < words_.size(); ++k) {
+      if (words_[k] == flag && k + 1 < words_.size()) return words_[k + 1];
+      if (words_[k].starts_with(flag + "=")) return words_[k].substr(flag.size() + 1);
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::string planned_job() const { return value_of("--job").value_or("gram"); }
+
+  void choose_job(PlanOptions& options) const {
+    const std::string job = planned_job();
+    if (job == "fit") options.job = FitOptions();
+    if (job == "predict") options.job = PredictOptions();
+    if (job == "pca") options.job = PcaOptions();
+    if (job == "cv") options.job = CvOptions();
+    if (job != "gram" && options.job.index() == 0)
+      refuse("--job takes gram, fit, predict, pca or cv, not {}", quote(job));
+  }
+
+  /// The words from `first` on, with a configuration file's in place of its name, and without
+  /// those of `plan` itself.
+  [[nodiscard]] std::vector<std::string> lasting_words(const CLI::App& command,
+                                                       std::size_t first) const {
+    std::vector<std::string> kept;
+    for (std::size_t k = first; k < words_.size(); ++k) {
+      const std::string name = words_[k].substr(0, words_[k].find('='));
+      const CLI::Option* const option =
+          name.starts_with("--") ? command.get_option_no_throw(name) : nullptr;
+      if (option != nullptr && (option->get_group() == kPlanGroup || name == "--config")) {
+        k += name == words_[k] ? 1 : 0;
+      } else {
+        kept.push_back(words_[k]);
+      }
+    }
+    return kept;
   }
 
   CLI::App& add_command(const std::string& name, const std::string& purpose,
@@ -78,127 +131,38 @@ class Parser {
     command.add_flag("--json", invocation_.json, "Print the summary as one JSON object");
     command.add_flag("--quiet", invocation_.quiet,
                      "Print no progress, and no summary but --json's");
+    command.add_option("--config", "Take options from this file, a `name = value` on each line")
+        ->type_name("FILE");
     return command;
   }
 
-  /// Options that live as long as the invocation, which runs `function` on them if `command` is
-  /// chosen.
   template <class Options>
-  Options& bind(CLI::App& command, Summary (*function)(const Session&, const Options&)) {
+  void add(Summary (*function)(const Session&, const Options&), const std::string& name,
+           const std::string& purpose, const std::string& example) {
+    CLI::App& command = add_command(name, purpose, example);
+    if (words_.size() < 2 || words_[1] != name) return;
     const auto options = std::make_shared<Options>();
-    command.callback([this, options, function] {
+    constexpr bool kPlans = std::is_same_v<Options, PlanOptions>;
+    if constexpr (kPlans) choose_job(*options);
+    add_flags(command, *options);
+    command.callback([this, &command, options, function] {
+      if constexpr (kPlans) {
+        std::visit(
+            [&](auto& job) {
+              job.output.command = planned_job() + " " + shell_line(lasting_words(command, 2));
+            },
+            options->job);
+      } else if constexpr (requires { options->output; }) {
+        options->output.command = shell_line(lasting_words(command, 0));
+      }
+      complete(*options);
       invocation_.run = [options, function](const Session& session) {
         return function(session, *options);
       };
     });
-    if constexpr (requires { options->output; }) options->output.command = shell_line(arguments_);
-    return *options;
   }
 
-  void add_gram() {
-    CLI::App& command = add_command("gram", "Write the Gram matrix", "NCI1 -k 'wl(h=5)' -o K.h5");
-    GramOptions& options = bind(command, gram);
-    add_output_flags(command, options.output, "The HDF5 file to write");
-    add_kernel_flag(command, options.kernel);
-    command.add_option("--against", options.against, "Take the columns from this data set")
-        ->type_name("DATA2");
-    command.add_flag("--distance", options.distance, "Write distances in feature space instead");
-    add_choice<Precision>(command, "--dtype", options.dtype, "How to store the values",
-                          {{"float64", Precision::float64}, {"float32", Precision::float32}});
-    add_data_flags(command, options.data);
-    add_reader_flags(command, options.data);
-    add_run_flags(command, options.run);
-  }
-
-  void add_fit() {
-    CLI::App& command =
-        add_command("fit", "Train a model",
-                    "train.csv --target logS -k 'tanimoto(wl_oa(h=2))' --alpha 0.1 -o model.h5");
-    FitOptions& options = bind(command, fit);
-    add_output_flags(command, options.output, "The HDF5 file to write");
-    add_kernel_flag(command, options.kernel);
-    add_learner_flags(command, options.learner);
-    add_data_flags(command, options.data);
-    add_reader_flags(command, options.data);
-    add_run_flags(command, options.run);
-  }
-
-  void add_predict() {
-    CLI::App& command = add_command("predict", "Apply the result of fit or pca to new samples",
-                                    "model.h5 library.csv -o predictions.csv");
-    PredictOptions& options = bind(command, predict);
-    command.add_option("MODEL", options.model, "The result of fit or pca")
-        ->required()
-        ->type_name("");
-    add_output_flags(command, options.output,
-                     "The file to write: CSV if it ends in .csv, else HDF5");
-    add_names(command, "--keep-columns", options.keep_columns, "Copy these columns of DATA");
-    add_data_flags(command, options.data);
-    add_run_flags(command, options.run);
-  }
-
-  void add_pca() {
-    CLI::App& command =
-        add_command("pca", "Find kernel principal components", "NCI1 --components 10 -o pca.h5");
-    PcaOptions& options = bind(command, pca);
-    add_output_flags(command, options.output, "The HDF5 file to write");
-    add_kernel_flag(command, options.kernel);
-    add_component_flags(command, options.components);
-    add_data_flags(command, options.data);
-    add_reader_flags(command, options.data);
-    add_run_flags(command, options.run);
-  }
-
-  void add_features() {
-    CLI::App& command =
-        add_command("features", "Write the sparse feature matrix of a counting kernel",
-                    "NCI1 -k 'wl(h=3)' -o X.h5");
-    FeaturesOptions& options = bind(command, features);
-    add_output_flags(command, options.output, "The HDF5 file to write");
-    add_kernel_flag(command, options.kernel);
-    command
-        .add_option("--against", options.against,
-                    "Use the features of this data set as the columns")
-        ->type_name("DATA2");
-    add_data_flags(command, options.data);
-    add_reader_flags(command, options.data);
-    add_resource_flags(command, options.run);
-  }
-
-  void add_convert() {
-    CLI::App& command =
-        add_command("convert", "Store any input as an HDF5 data set or a TUDataset folder",
-                    "train.csv --target logS -o train.h5");
-    ConvertOptions& options = bind(command, convert);
-    add_output_flags(command, options.output, "An HDF5 file if it ends in .h5, else a folder");
-    add_data_flags(command, options.data);
-    add_reader_flags(command, options.data);
-    add_resource_flags(command, options.run);
-  }
-
-  void add_generate() {
-    CLI::App& command =
-        add_command("generate", "Write made-up data", "molecules --count 500 -o train");
-    GenerateOptions& options = bind(command, generate);
-    command.add_option("KIND", options.kind, "molecules: a TUDataset folder")
-        ->required()
-        ->type_name("");
-    add_output_flags(command, options.output, "The folder to write");
-    add_integer(command, "--count", options.count, "How many samples (1000)");
-    add_integer(command, "--seed", options.seed, "Another seed gives other samples (0)");
-  }
-
-  void add_info() {
-    CLI::App& command = add_command("info", "Say what a data set or a result holds", "NCI1");
-    InfoOptions& options = bind(command, info);
-    command.add_flag("--duplicates", options.duplicates,
-                     "Group the graphs that colour refinement cannot tell apart");
-    add_data_flags(command, options.data);
-    add_reader_flags(command, options.data);
-    add_resource_flags(command, options.run);
-  }
-
-  std::span<const char* const> arguments_;
+  std::vector<std::string> words_;
   CLI::App app_{"Exact kernel methods on graphs, across MPI ranks.", "gramtile"};
   std::vector<std::string> names_;
   Invocation invocation_;

@@ -8,22 +8,32 @@ namespace {
 constexpr const char* kDataGroup = "Data";
 constexpr const char* kRunGroup = "Layout";
 
-void add_number(CLI::App& command, const std::string& flag, std::optional<double>& target,
-                const std::string& help) {
-  add_value(command, flag, "X", help, [&target, flag](const std::string& text) {
-    target = parse_number(text);
-    if (!target) refuse("{} takes one finite number, not {}", flag, quote(text));
-  });
-}
-
-template <class Target>
-CLI::Option* add_text(CLI::App& command, const std::string& flag, const std::string& type,
-                      Target& target, const std::string& help) {
-  return add_value(command, flag, type, help,
-                   [&target](const std::string& text) { target = text; });
+double number_for(const std::string& flag, std::string_view text) {
+  const std::optional<double> number = parse_number(trim(text));
+  if (!number) refuse("{} takes a finite number, not {}", flag, quote(text));
+  return *number;
 }
 
 }  // namespace
+
+CLI::Option* add_number(CLI::App& command, const std::string& flag, std::optional<double>& target,
+                        const std::string& help) {
+  return add_value(command, flag, "X", help,
+                   [&target, flag](const std::string& text) { target = number_for(flag, text); });
+}
+
+CLI::Option* add_numbers(CLI::App& command, const std::string& flag, std::vector<double>& target,
+                         const std::string& help) {
+  return add_value(command, flag, "X,...", help, [&target, flag](const std::string& text) {
+    for (const std::string_view item : split(text, ',')) target.push_back(number_for(flag, item));
+  });
+}
+
+CLI::Option* add_size(CLI::App& command, const std::string& flag, std::optional<Index>& target,
+                      const std::string& help) {
+  return add_value(command, flag, "SIZE", help,
+                   [&target](const std::string& text) { target = parse_size(text).value_or(0); });
+}
 
 CLI::Option* add_names(CLI::App& command, const std::string& flag, std::vector<std::string>& target,
                        const std::string& help) {
@@ -44,38 +54,33 @@ void add_output_flags(CLI::App& command, OutputOptions& options, const std::stri
   command.add_flag("--force", options.force, "Replace the output if it exists");
 }
 
-void add_kernel_flag(CLI::App& command, std::optional<std::string>& kernel) {
-  add_text(command, "-k,--kernel", "EXPR", kernel, "The kernel; see `gramtile kernels`");
+void add_iteration_flags(CLI::App& command, std::optional<double>& tolerance,
+                         std::optional<Index>& max_iterations) {
+  add_number(command, "--tolerance", tolerance, "Where an iterative solver stops");
+  add_integer(command, "--max-iterations", max_iterations,
+              "The passes over the matrix after which it fails");
 }
 
 void add_learner_flags(CLI::App& command, LearnerOptions& options) {
-  add_text(command, "--learner", "ridge", options.name, "What to train");
-  add_number(command, "--alpha", options.alpha, "The strength of the ridge (1)");
-  add_number(command, "--lambda", options.lambda,
-             "Instead of --alpha: alpha divided by the samples");
+  add_text(command, "--learner", "ridge|svm|logistic", options.name, "What to train (ridge)");
   command.add_flag_callback(
       "--no-intercept", [&options] { options.intercept = false; }, "Fix the intercept at 0");
   add_choice<bool>(command, "--class-weight", options.balance_classes,
                    "Give every class the same total weight", {{"balanced", true}});
   add_text(command, "--positive-class", "NAME", options.positive_class,
            "Which of two classes a positive output stands for (the later)");
-  add_text(command, "--solver", "auto|cholesky", options.solver, "How to solve");
-}
-
-void add_component_flags(CLI::App& command, ComponentOptions& options) {
-  add_value(command, "--components", "N|all", "How many to find (10)",
-            [&options](const std::string& text) {
-              options.all = text == "all";
-              options.count = parse_integer(text);
-              if (!options.all && !options.count)
-                refuse("--components takes a whole number or all, not {}", quote(text));
-            });
-  add_text(command, "--solver", "auto|direct", options.solver, "How to solve");
+  add_text(command, "--solver", "auto|cholesky|mixed|iterative|eigen", options.solver,
+           "How to solve ridge");
+  add_iteration_flags(command, options.tolerance, options.max_iterations);
 }
 
 void add_data_flags(CLI::App& command, DataOptions& options) {
   add_text(command, "DATA", "", options.path, "A file, a folder or an archive of samples")
       ->required();
+  add_selection_flags(command, options);
+}
+
+void add_selection_flags(CLI::App& command, DataOptions& options) {
   for (CLI::Option* option : {
            add_text(command, "--format", "NAME", options.format,
                     "tu, table, sdf, ogb, jsonl, graphml, graph6, libsvm or hdf5"),
@@ -124,9 +129,8 @@ void add_resource_flags(CLI::App& command, RunOptions& options) {
                   static_cast<int>(std::clamp<Index>(threads, 0, std::numeric_limits<int>::max()));
             })
       ->group(kRunGroup);
-  add_value(
-      command, "--memory", "SIZE", "For each rank, as 900M or 8G (its share of the node's)",
-      [&options](const std::string& text) { options.memory_bytes = parse_size(text).value_or(0); })
+  add_size(command, "--memory", options.memory_bytes,
+           "For each rank, as 900M or 8G (its share of the node's)")
       ->group(kRunGroup);
 }
 
@@ -134,6 +138,11 @@ void add_run_flags(CLI::App& command, RunOptions& options) {
   add_text(command, "--grid", "PxQ", options.grid, "How the ranks are arranged")->group(kRunGroup);
   add_integer(command, "--block-size", options.block_size,
               "The side of the blocks that are dealt to them")
+      ->group(kRunGroup);
+  add_value(command, "--checkpoint-seconds", "S", "The most work that a kill may lose (300)",
+            [&options](const std::string& text) {
+              options.checkpoint_seconds = number_for("--checkpoint-seconds", text);
+            })
       ->group(kRunGroup);
   add_resource_flags(command, options);
 }

@@ -17,6 +17,21 @@ CLI::Option* add_value(CLI::App& command, const std::string& flag, const std::st
                        const std::string& help,
                        const std::function<void(const std::string&)>& take);
 
+template <class Target>
+CLI::Option* add_text(CLI::App& command, const std::string& flag, const std::string& type,
+                      Target& target, const std::string& help) {
+  return add_value(command, flag, type, help,
+                   [&target](const std::string& text) { target = text; });
+}
+
+CLI::Option* add_number(CLI::App& command, const std::string& flag, std::optional<double>& target,
+                        const std::string& help);
+CLI::Option* add_numbers(CLI::App& command, const std::string& flag, std::vector<double>& target,
+                         const std::string& help);
+/// What is no size becomes 0, for the command to refuse.
+CLI::Option* add_size(CLI::App& command, const std::string& flag, std::optional<Index>& target,
+                      const std::string& help);
+
 /// CLI11 would read `010` as octal, and wrap a negative number around.
 template <class Target>
 CLI::Option* add_integer(CLI::App& command, const std::string& flag, Target& target,
@@ -49,17 +64,20 @@ CLI::Option* add_names(CLI::App& command, const std::string& flag, std::vector<s
                        const std::string& help);
 
 void add_output_flags(CLI::App& command, OutputOptions& options, const std::string& help);
-void add_kernel_flag(CLI::App& command, std::optional<std::string>& kernel);
+void add_iteration_flags(CLI::App& command, std::optional<double>& tolerance,
+                         std::optional<Index>& max_iterations);
+/// All but the regulariser.
 void add_learner_flags(CLI::App& command, LearnerOptions& options);
-void add_component_flags(CLI::App& command, ComponentOptions& options);
 
-/// DATA, and the flags that choose its samples and targets.
+/// The flags that choose samples and targets.
+void add_selection_flags(CLI::App& command, DataOptions& options);
+/// Those, and DATA.
 void add_data_flags(CLI::App& command, DataOptions& options);
 /// The flags that a model fixes, and that `predict` therefore lacks.
 void add_reader_flags(CLI::App& command, DataOptions& options);
 
 void add_resource_flags(CLI::App& command, RunOptions& options);
-/// Those, and the grid.
+/// Those, the grid and the checkpoints.
 void add_run_flags(CLI::App& command, RunOptions& options);
 
 }  // namespace gramtile

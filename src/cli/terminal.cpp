@@ -12,14 +12,16 @@ namespace {
 
 std::string progress_line(const Progress& progress, bool with_bar) {
   const std::string elapsed = format_duration(progress.elapsed_seconds);
-  if (!progress.fraction) return fmt::format("{}: {} so far", progress.step, elapsed);
+  const std::string detail = progress.detail.empty() ? "" : "; " + progress.detail;
+  if (!progress.fraction) return fmt::format("{}: {} so far{}", progress.step, elapsed, detail);
   const double done = *progress.fraction;
   constexpr int kWidth = 24;
   const std::string bar =
       with_bar ? fmt::format("[{:{}}] ", std::string(static_cast<int>(done * kWidth), '='), kWidth)
                : "";
-  return fmt::format("{}: {}{:.0f}% after {}, about {} left", progress.step, bar, 100 * done,
-                     elapsed, format_duration(progress.elapsed_seconds * (1 - done) / done));
+  return fmt::format("{}: {}{:.0f}% after {}, about {} left{}", progress.step, bar, 100 * done,
+                     elapsed, format_duration(progress.elapsed_seconds * (1 - done) / done),
+                     detail);
 }
 
 class Terminal {

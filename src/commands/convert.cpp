@@ -9,7 +9,7 @@ namespace gramtile {
 namespace {
 
 Summary convert_to_hdf5(Run& run, DataSource& source, const ConvertOptions& options) {
-  ResultFile file(run.comm(), {options.output.path, options.output.force, source.schema().files},
+  ResultFile file(run.comm(), run.output(options.output, source.schema().files, "convert"),
                   "dataset");
   Dataset data = run.read(source);
   run.incidental_targets(source, data);  // refuses now what `fit` would later

@@ -39,7 +39,8 @@ Index write_sparse(ResultFile& file, Ragged<FeatureCount> rows, const Vocabulary
 Summary features(const Session& session, const FeaturesOptions& options) {
   Run run(session, options.run);
   Job& job = run.job();
-  Comparison setup(run, options.data, options.against, options.kernel, options.output, "features");
+  Comparison setup(run, options.data, options.against, options.kernel, options.output, "features",
+                   "features");
   if (!has_explicit_map(setup.kernel())) {
     refuse(
         "{} has no finite feature matrix; that needs counting kernels, their weighted sums, or "

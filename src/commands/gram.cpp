@@ -1,16 +1,16 @@
 #include <cmath>
 #include <limits>
 
+#include "commands/settings.hpp"
 #include "commands/setup.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "core/threads.hpp"
 #include "data/targets.hpp"
 #include "gram/stream.hpp"
 
 namespace gramtile {
 namespace {
-
-constexpr Index kStreamingBlock = 256;
 
 /// One side of the matrix.
 struct Side {
@@ -52,7 +52,16 @@ Summary write_gram(Run& run, const GramOptions& options, ResultFile& file, const
   const bool single = options.dtype == Precision::float32;
   if (single) check_single_precision(run.job(), space.kernel(), rows, columns, options.distance);
   const Grid grid = run.grid(std::max(rows.data.size(), columns.data.size()), kStreamingBlock,
-                             streaming_shape(run.job(), space));
+                             streaming_shape(run.comm().size(), space.is_costly(),
+                                             space.panel_bytes(), run.job().spare_bytes()));
+  run.job().require_memory(
+      streaming_bytes(grid.shape, columns.data.size(), thread_count(), space.panel_bytes()),
+      "comparing with " + counted(columns.data.size(), "sample"),
+      "use more nodes, or a larger --memory");
+  stream_matrix(run.job(), grid, space,
+                options.distance ? distances_of(space.kernel()) : space.kernel(), rows.mapped, file,
+                single ? Element::float32 : Element::float64);
+
   {
     const auto phase = run.job().phase(Phase::write);
     write_side(file, "row", rows);
@@ -64,9 +73,6 @@ Summary write_gram(Run& run, const GramOptions& options, ResultFile& file, const
       hdf5.set_attribute("/", "column_fingerprint", column_fingerprint);
     });
   }
-  stream_matrix(run.job(), grid, space,
-                options.distance ? distances_of(space.kernel()) : space.kernel(), rows.mapped, file,
-                single ? Element::float32 : Element::float64);
 
   run.summary().set("n", rows.data.size());
   run.summary().set("columns", columns.data.size());
@@ -81,17 +87,20 @@ Summary write_gram(Run& run, const GramOptions& options, ResultFile& file, const
 }  // namespace
 
 Summary gram(const Session& session, const GramOptions& options) {
-  Run run(session, options.run);
-  Comparison setup(run, options.data, options.against, options.kernel, options.output, "gram");
-  const Comparison::Sides sides = setup.read();
-  const FeatureSpace space = run.feature_space(setup.kernel(), sides.columns());
-  const Side columns{sides.columns(), space.training()};
-  if (!sides.against)
-    return write_gram(run, options, setup.file(), sides.targets, space, columns, columns);
+  return carry_out(session, options.run, [&](Run& run) {
+    Comparison setup(run, options.data, options.against, options.kernel, options.output, "gram",
+                     settings_of(options));
+    const Comparison::Sides sides = setup.read();
+    const FeatureSpace space = run.feature_space(setup.kernel(), sides.columns());
+    const Side columns{sides.columns(), space.training()};
+    if (!sides.against)
+      return write_gram(run, options, setup.file(), sides.targets, space, columns, columns);
 
-  const MappedSamples rows = run.map(space, sides.rows);
-  refuse_unfit(run.comm(), rows, &sides.rows.ids);
-  return write_gram(run, options, setup.file(), sides.targets, space, {sides.rows, rows}, columns);
+    const MappedSamples rows = run.map(space, sides.rows);
+    refuse_unfit(run.comm(), rows, &sides.rows.ids);
+    return write_gram(run, options, setup.file(), sides.targets, space, {sides.rows, rows},
+                      columns);
+  });
 }
 
 }  // namespace gramtile

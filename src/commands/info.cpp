@@ -136,17 +136,23 @@ void describe_columns(SummaryBuilder& summary, const DataSource& source) {
 }
 
 /// Describes an HDF5 file that is not itself a data set, and says whether `path` is one.
-bool describe_hdf5(SummaryBuilder& summary, const Path& path) {
-  if (!Hdf5File::is_hdf5(path)) return false;
-  const Hdf5File file(path, Hdf5File::Mode::read);
-  if (!file.has_attribute("/", "format_version")) {
+bool describe_hdf5(Run& run, const Path& path) {
+  SummaryBuilder& summary = run.summary();
+  std::optional<Hdf5File> file;
+  std::string kind;
+  run.comm().together([&] {
+    if (!Hdf5File::is_hdf5(path)) return;
+    if (open_result(file, path).has_attribute("/", "format_version")) {
+      kind = result_kind(*file);
+      return;
+    }
     summary.line(
         "kind", fmt::format("HDF5 from another program; read a matrix as {}:/path", path.string()));
-    describe_arrays(summary, file);
-    return true;
-  }
-  if (result_kind(file) == "dataset") return false;
-  describe_result(summary, file);
+    describe_arrays(summary, *file);
+  });
+  if (kind.empty() || kind == "dataset") return file && kind.empty();
+  require_intact(run.comm(), *file, kElementsCheckedInPassing);
+  run.comm().together([&] { describe_result(summary, *file); });
   return true;
 }
 
@@ -154,8 +160,7 @@ bool describe_hdf5(SummaryBuilder& summary, const Path& path) {
 
 Summary info(const Session& session, const InfoOptions& options) {
   Run run(session, options.run);
-  bool described = false;
-  run.comm().together([&] { described = describe_hdf5(run.summary(), options.data.path); });
+  const bool described = describe_hdf5(run, options.data.path);
   const auto refuse_duplicates = [&] {
     refuse("--duplicates compares graphs, and {} is not a data set of graphs",
            options.data.path.string());

@@ -2,17 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "commands/settings.hpp"
 #include "commands/setup.hpp"
+#include "commands/training.hpp"
 #include "core/text.hpp"
 #include "data/targets.hpp"
 #include "learn/stored_model.hpp"
 
 namespace gramtile {
 namespace {
-
-/// The reduction to tridiagonal form works a column at a time, and gains nothing from larger
-/// blocks.
-constexpr Index kEigensolverBlock = 64;
 
 void write_components(ResultFile& file, const PrincipalComponents& found, const Targets& targets) {
   const Axis component{"component", found.scores.columns()};
@@ -27,12 +25,25 @@ void write_components(ResultFile& file, const PrincipalComponents& found, const 
 
 void describe_components(SummaryBuilder& summary, const Path& path,
                          const PrincipalComponents& found) {
+  const auto passes = static_cast<Index>(found.status.passes);
+  std::string solver = found.solver.name;
+  if (passes > 0) {
+    solver += fmt::format(", in {} to a residual of {:.1g}", counted(passes, "pass", "passes"),
+                          found.status.residual);
+    summary.set("iterations", passes);
+    summary.set("residual", found.status.residual);
+  }
+  if (!found.solver.reason.empty()) {
+    solver += "; chosen because " + found.solver.reason;
+    summary.set("solver_reason", found.solver.reason);
+  }
+  summary.line("solver", solver);
   const std::vector<double>& ratios = found.explained_variance_ratio;
   const double explained = std::reduce(ratios.begin(), ratios.end());
   summary.line("result", fmt::format("{}: {} with {:.1f}% of the variance ({:.1f}% in the first)",
                                      path.string(), counted(std::ssize(ratios), "component"),
                                      100 * explained, 100 * ratios[0]));
-  summary.set<std::string>("solver", "direct");
+  summary.set("solver", found.solver.name);
   summary.set<Index>("components", std::ssize(ratios));
   summary.set("explained_variance_ratio", explained);
 }
@@ -40,25 +51,27 @@ void describe_components(SummaryBuilder& summary, const Path& path,
 }  // namespace
 
 Summary pca(const Session& session, const PcaOptions& options) {
-  Run run(session, options.run);
-  check_component_options(options.components);
-  Setup setup(run, options.data, options.kernel, options.output, "pca");
-  auto& [source, kernel, file] = setup;
+  return carry_out(session, options.run, [&](Run& run) {
+    check_component_options(options.components);
+    Setup setup(run, options.data, options.kernel, options.output, "pca", settings_of(options));
+    auto& [source, kernel, file] = setup;
 
-  Dataset data = run.read(source);
-  const Targets targets = run.incidental_targets(source, data);
-  const FeatureSpace space = run.feature_space(kernel, data);
-  const PrincipalComponents found = find_components(
-      run.job(), run.grid(data.size(), kEigensolverBlock), space, options.components);
-  {
-    const auto phase = run.job().phase(Phase::write);
-    write_components(file, found, targets);
-    write_model(file, found.model, space, data, source.schema().settings);
-  }
-  run.summary().set("n", data.size());
-  describe_components(run.summary(), file.path(), found);
-  return run.finish(file, options.output, space.kernel().text,
-                    fingerprint(run.comm(), data.samples));
+    Dataset data = run.read(source);
+    const Targets targets = run.incidental_targets(source, data);
+    file.reserve(model_bytes(run.comm(), data, component_count(options.components, data.size())));
+    const FeatureSpace space = run.feature_space(kernel, data);
+    const PrincipalComponents found = find_components(
+        run.job(), run.grid(data.size(), kEigensolverBlock), space, options.components);
+    {
+      const auto phase = run.job().phase(Phase::write);
+      write_components(file, found, targets);
+      write_model(file, found.model, space, data, source.schema().settings);
+    }
+    run.summary().set("n", data.size());
+    describe_components(run.summary(), file.path(), found);
+    return run.finish(file, options.output, space.kernel().text,
+                      fingerprint(run.comm(), data.samples));
+  });
 }
 
 }  // namespace gramtile

@@ -19,7 +19,19 @@ const RunOptions& checked(const RunOptions& options) {
   }
   if (options.block_size.value_or(1) < 1) refuse("--block-size must be at least 1");
   if (options.memory_bytes.value_or(1) < 1) refuse("--memory must be a size such as 900M or 8G");
+  if (!(options.checkpoint_seconds >= 0)) refuse("--checkpoint-seconds must not be negative");
   return options;
+}
+
+}  // namespace
+
+Index block_size(GridShape shape, Index n, Index largest, std::optional<Index> asked) {
+  // Each rank needs several blocks in each direction, or a triangle leaves some of them idle.
+  constexpr Index kBlocksEach = 8;
+  constexpr Index kSmallest = 32;
+  const Index even = n / (kBlocksEach * std::max(shape.rows, shape.columns));
+  const Index usual = std::clamp(even / kSmallest * kSmallest, kSmallest, largest);
+  return std::min(asked.value_or(usual), std::max(n, usual));
 }
 
 GridShape parse_shape(const std::string& text, int ranks) {
@@ -35,12 +47,22 @@ GridShape parse_shape(const std::string& text, int ranks) {
   return {narrow<int>(rows), narrow<int>(columns)};
 }
 
-}  // namespace
+Summary carry_out(const Session& session, const RunOptions& options,
+                  const std::function<Summary(Run&)>& command) {
+  Run run(session, options);
+  try {
+    return command(run);
+  } catch (const Error& error) {
+    if (error.kind() == Error::Kind::refusal) run.job().checkpoint().abandon();
+    throw;
+  }
+}
 
 Run::Run(const Session& session, const RunOptions& options)
     : job_(communicator_of(session), session.listener(), checked(options).threads,
-           options.memory_bytes),
+           options.memory_bytes, options.checkpoint_seconds),
       block_(options.block_size) {
+  traffic() = {};
   if (options.grid) shape_ = parse_shape(*options.grid, comm().size());
   comm().together([] {
     if (const auto name = environment("GRAMTILE_SIMD")) use_instruction_set(*name);
@@ -54,6 +76,19 @@ void Tally::add(const Communicator& comm, const Dataset& data) {
   edges += comm.sum<Index>(std::ssize(data.samples.graphs.edges.values));
   skipped.ids.insert(skipped.ids.end(), data.skipped.ids.begin(), data.skipped.ids.end());
   if (skipped.first_problems.empty()) skipped.first_problems = data.skipped.first_problems;
+}
+
+OutputRequest Run::output(const OutputOptions& options, std::vector<Path> inputs,
+                          std::string settings) {
+  return {options.path, options.force, std::move(inputs), &job_.checkpoint(), std::move(settings)};
+}
+
+StoredModel Run::read_model(const Path& path) {
+  const auto phase = job_.phase(Phase::read);
+  StoredModel stored = gramtile::read_model(comm(), path);
+  summary_.line("model", fmt::format("{}: {}, trained on {}", path.string(), stored.kernel.text,
+                                     counted(stored.training.size(), "sample")));
+  return stored;
 }
 
 Dataset Run::read(DataSource& source, std::string_view label) {
@@ -84,7 +119,7 @@ void Run::describe(std::string_view label, const Path& path, const Tally& tally,
   }
   summary_.line(label, text);
   if (!notes.empty()) summary_.line("", join(notes, "; "));
-  if (label == "against") return;
+  if (label == "against" || label == "test data") return;
   summary_.set("skipped", skipped);
   skipped_ids_ = tally.skipped.ids;
 }
@@ -135,12 +170,7 @@ MappedSamples Run::map(const FeatureSpace& space, const Dataset& data) {
 
 Grid Run::grid(Index n, Index largest_block, std::optional<GridShape> shape) {
   Grid grid{comm(), shape_.value_or(shape.value_or(GridShape::squarest(comm().size())))};
-  // Each rank needs several blocks in each direction, or a triangle leaves some of them idle.
-  constexpr Index kBlocksEach = 8;
-  constexpr Index kSmallest = 32;
-  const Index even = n / (kBlocksEach * std::max(grid.shape.rows, grid.shape.columns));
-  const Index usual = std::clamp(even / kSmallest * kSmallest, kSmallest, largest_block);
-  grid.block = std::min(block_.value_or(usual), std::max(n, usual));
+  grid.block = block_size(grid.shape, n, largest_block, block_);
 
   const auto threads = comm().min<Index>(thread_count());
   std::string vectors = instruction_set();
@@ -157,6 +187,13 @@ Grid Run::grid(Index n, Index largest_block, std::optional<GridShape> shape) {
 
 Summary Run::finish() {
   summary_.set<Index>("ranks", comm().size());
+  const double resumed = job_.checkpoint().resumed_fraction();
+  summary_.set("resumed_fraction", resumed);
+  if (resumed > 0)
+    summary_.line("resumed",
+                  fmt::format("{:.0f}% of the work came from a checkpoint", 100 * resumed));
+  summary_.set("sent_bytes", comm().max(traffic().sent_bytes));
+  summary_.set("largest_message_bytes", comm().max(traffic().largest_message));
   std::vector<std::string> parts;
   for (const auto& [phase, name] :
        {std::pair{Phase::read, "read"}, std::pair{Phase::features, "features"},

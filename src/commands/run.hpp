@@ -8,10 +8,22 @@
 #include "data/targets.hpp"
 #include "gram/feature_space.hpp"
 #include "gramtile/commands/commands.hpp"
+#include "learn/stored_model.hpp"
 #include "parallel/grid.hpp"
 #include "store/result_file.hpp"
 
 namespace gramtile {
+
+/// The largest blocks that each kind of work gains from. The reduction to tridiagonal form works a
+/// column at a time.
+inline constexpr Index kCholeskyBlock = 256;
+inline constexpr Index kEigensolverBlock = 64;
+inline constexpr Index kStreamingBlock = 256;
+inline constexpr Index kPredictionBlock = 128;
+
+/// Blocks up to `largest` that share a matrix of order n well, unless the user `asked` for a size.
+Index block_size(GridShape shape, Index n, Index largest, std::optional<Index> asked);
+GridShape parse_shape(const std::string& text, int ranks);
 
 /// Totals over a data set, or over its batches.
 struct Tally {
@@ -35,6 +47,12 @@ class Run {
   [[nodiscard]] const Communicator& comm() const { return job_.comm(); }
   SummaryBuilder& summary() { return summary_; }
 
+  /// An output that has this job's checkpoint beside it.
+  OutputRequest output(const OutputOptions& options, std::vector<Path> inputs,
+                       std::string settings);
+
+  /// Reads the result of `fit`, `cv` or `pca`, and describes it.
+  StoredModel read_model(const Path& path);
   /// Reads a whole data set, and describes it.
   Dataset read(DataSource& source, std::string_view label = "data");
   /// Says what was read, under `label`.
@@ -69,5 +87,9 @@ class Run {
   std::vector<std::string> skipped_ids_;
   bool warned_of_batch_ = false;
 };
+
+/// Runs a command that may save checkpoints, and sees that a refusal leaves none behind.
+Summary carry_out(const Session& session, const RunOptions& options,
+                  const std::function<Summary(Run&)>& command);
 
 }  // namespace gramtile

@@ -5,19 +5,6 @@
 namespace gramtile {
 namespace {
 
-/// DATA2 is read whole, and need not have the rows' ids or targets.
-ReadRequest columns_request(const DataOptions& rows, const Path& path,
-                            const std::optional<std::string>& kernel) {
-  ReadRequest request = training_request({.path = path,
-                                          .reader = rows.reader,
-                                          .targets = rows.targets,
-                                          .skip_invalid = rows.skip_invalid},
-                                         kernel);
-  request.may_lack.insert(rows.targets.begin(), rows.targets.end());
-  if (rows.reader.id_column) request.may_lack.insert(*rows.reader.id_column);
-  return request;
-}
-
 std::optional<DataSource> rows_against(Job& job, DataOptions options, const Kernel& kernel,
                                        const Schema& columns) {
   options.reader.vector_columns.clear();  // as they were resolved for the columns
@@ -75,21 +62,46 @@ ReadRequest comparable_request(DataOptions options, const Kernel& kernel, const 
   return request;
 }
 
+ReadRequest columns_request(const DataOptions& rows, const Path& path,
+                            const std::optional<std::string>& kernel) {
+  ReadRequest request = training_request({.path = path,
+                                          .reader = rows.reader,
+                                          .targets = rows.targets,
+                                          .skip_invalid = rows.skip_invalid},
+                                         kernel);
+  request.may_lack.insert(rows.targets.begin(), rows.targets.end());
+  if (rows.reader.id_column) request.may_lack.insert(*rows.reader.id_column);
+  return request;
+}
+
+ReadRequest prediction_request(const StoredModel& stored, const PredictOptions& options) {
+  ReadRequest request =
+      comparable_request(options.data, stored.kernel, stored.training.contents, stored.reader);
+  request.kept = options.keep_columns;
+  request.usual_targets = false;
+  if (request.options.targets.empty()) {
+    request.options.targets = stored.model.target_names;
+    request.may_lack.insert(stored.model.target_names.begin(), stored.model.target_names.end());
+  }
+  for (const std::string& name : request.kept) request.may_lack.erase(name);
+  return request;
+}
+
 Setup::Setup(Run& run, const DataOptions& data, const std::optional<std::string>& expression,
-             const OutputOptions& output, const std::string& kind)
+             const OutputOptions& output, const std::string& kind, std::string settings)
     : source(run.job(), training_request(data, expression)),
       kernel(chosen_kernel(run.job(), expression, source.schema())),
-      file(run.comm(), {output.path, output.force, source.schema().files}, kind) {}
+      file(run.comm(), run.output(output, source.schema().files, std::move(settings)), kind) {}
 
 Comparison::Comparison(Run& run, const DataOptions& data, const std::optional<Path>& against,
                        const std::optional<std::string>& expression, const OutputOptions& output,
-                       const std::string& kind)
+                       const std::string& kind, std::string settings)
     : run_(run),
       training_(run.job(), against ? columns_request(data, *against, expression)
                                    : training_request(data, expression)),
       kernel_(chosen_kernel(run.job(), expression, training_.schema())),
       rows_(against ? rows_against(run.job(), data, kernel_, training_.schema()) : std::nullopt),
-      file_(run.comm(), {output.path, output.force, inputs()}, kind) {}
+      file_(run.comm(), run.output(output, inputs(), std::move(settings)), kind) {}
 
 std::vector<Path> Comparison::inputs() const {
   std::vector<Path> files = training_.schema().files;

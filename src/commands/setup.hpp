@@ -18,10 +18,17 @@ Kernel chosen_kernel(Job& job, const std::optional<std::string>& expression, con
 ReadRequest comparable_request(DataOptions options, const Kernel& kernel, const Contents& contents,
                                const ReaderOptions& settings);
 
+/// The same for the DATA of `predict`, with what the model fixes.
+ReadRequest prediction_request(const StoredModel& stored, const PredictOptions& options);
+
+/// For the DATA2 of `--against`, which is read whole and need not have the rows' ids or targets.
+ReadRequest columns_request(const DataOptions& rows, const Path& path,
+                            const std::optional<std::string>& kernel);
+
 /// For a command with one data set.
 struct Setup {
   Setup(Run& run, const DataOptions& data, const std::optional<std::string>& expression,
-        const OutputOptions& output, const std::string& kind);
+        const OutputOptions& output, const std::string& kind, std::string settings);
 
   DataSource source;
   Kernel kernel;
@@ -42,7 +49,7 @@ class Comparison {
 
   Comparison(Run& run, const DataOptions& data, const std::optional<Path>& against,
              const std::optional<std::string>& expression, const OutputOptions& output,
-             const std::string& kind);
+             const std::string& kind, std::string settings);
 
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   ResultFile& file() { return file_; }

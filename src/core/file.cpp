@@ -68,8 +68,8 @@ void File::write(Index offset, std::string_view bytes) const {
   }
 }
 
-void File::truncate() const {
-  if (ftruncate(descriptor_, 0) != 0) fail_to("write");
+void File::truncate(Index bytes) const {
+  if (ftruncate(descriptor_, bytes) != 0) fail_to("write");
 }
 
 void File::reserve(Index bytes) const {
@@ -90,6 +90,8 @@ bool File::try_lock() const {
   // A file system without locks, such as some Lustre mounts, must not stop the job.
   return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
+
+bool File::has_locks() const { return flock(descriptor_, LOCK_SH | LOCK_NB) == 0; }
 
 void File::start_flush(Range bytes) const {
   if (!bytes.empty())

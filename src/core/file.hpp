@@ -28,12 +28,15 @@ class File {
   /// Fills all of `bytes`.
   void read(Index offset, std::span<char> bytes) const;
   void write(Index offset, std::string_view bytes) const;
-  void truncate() const;
+  void truncate(Index bytes = 0) const;
 
   /// Claims disk space for the first `bytes`, so that a full disk shows before the work.
   void reserve(Index bytes) const;
   /// False if another process holds the lock. It goes with the process, so a kill leaves none.
   [[nodiscard]] bool try_lock() const;
+
+  /// False on a file system where `try_lock` succeeds without a lock.
+  [[nodiscard]] bool has_locks() const;
 
   /// Starts writing these bytes to disk, and does not wait.
   void start_flush(Range bytes) const;

@@ -59,6 +59,13 @@ inline std::vector<Index> indices(Range range) {
   return all;
 }
 
+/// So many of the positions below `size`, from 0 on.
+inline std::vector<Index> evenly_spaced(Index count, Index size) {
+  std::vector<Index> positions = indices({0, count});
+  for (Index& position : positions) position = position * size / count;
+  return positions;
+}
+
 /// Where each of the consecutive pieces of these sizes starts, and then where the last one ends.
 inline std::vector<Index> offsets_of(std::span<const Index> sizes) {
   std::vector<Index> offsets(sizes.size() + 1);

@@ -24,8 +24,13 @@ Reporter::Step::Step(Reporter& reporter, std::string name, double expected_secon
   });
 }
 
+void Reporter::Step::set_detail(std::string detail) {
+  const std::scoped_lock lock(reporter_.mutex_);
+  detail_ = std::move(detail);
+}
+
 void Reporter::Step::report(bool finished) {
-  Progress progress{name_, watch_.seconds(), std::nullopt, finished};
+  Progress progress{name_, watch_.seconds(), std::nullopt, finished, detail_};
   if (done_ > 0) {
     progress.fraction = std::min(done_.load(), 1.0);
   } else if (progress.elapsed_seconds < expected_seconds_) {

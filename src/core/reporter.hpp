@@ -28,12 +28,14 @@ class Reporter {
     void advance(double fraction) { done_ += fraction; }
     /// This `fraction` is done in all.
     void reach(double fraction) { done_ = fraction; }
+    void set_detail(std::string detail);
 
    private:
     void report(bool finished);
 
     Reporter& reporter_;
     std::string name_;
+    std::string detail_;
     double expected_seconds_;
     Stopwatch watch_;
     std::atomic<double> done_ = 0;

@@ -37,6 +37,14 @@ class Table {
     return picked;
   }
 
+  /// The inverse of `pick_rows`.
+  void place_rows(std::span<const Index> positions, const Table& some) {
+    for (Index i = 0; i < some.rows(); ++i)
+      std::ranges::copy(some.row(i), row(positions[i]).begin());
+  }
+
+  void keep_rows(Index count) { values_.resize((rows_ = count) * columns_); }
+
   [[nodiscard]] Table pick_columns(std::span<const Index> positions) const {
     Table picked(rows_, std::ssize(positions));
     for (Index i = 0; i < rows_; ++i) {

@@ -142,6 +142,16 @@ std::string quote(std::string_view text) {
   return shown + (length < text.size() ? "...'" : "'");
 }
 
+std::string shell_word(std::string_view text) {
+  const bool plain = !text.empty() && std::ranges::all_of(text, [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("-_./=,:+").find(c) != std::string_view::npos;
+  });
+  std::string word;
+  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
+  return plain ? word : "'" + word + "'";
+}
+
 std::string nearest_name(std::string_view word, std::span<const std::string> names) {
   const std::string lower = lower_case(word);
   return *std::ranges::min_element(

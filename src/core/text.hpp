@@ -43,6 +43,9 @@ std::string format_duration(double seconds);
 /// A user's text made fit for a message: in quotes, cut short, with control bytes escaped.
 std::string quote(std::string_view text);
 
+/// In quotes if a shell needs them.
+std::string shell_word(std::string_view text);
+
 /// The name that is fewest edits from `word`. `names` is not empty.
 std::string nearest_name(std::string_view word, std::span<const std::string> names);
 

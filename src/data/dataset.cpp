@@ -21,6 +21,8 @@ void Dataset::fill_defaults(Index first_id) {
   for (Index i = mine.begin + ids.size(); i < mine.end; ++i)
     ids.add_row(std::to_string(first_id + i));
   lines.resize(mine.size(), 0);
+  records.resize(mine.size());
+  std::iota(records.begin(), records.end(), first_id - 1 + mine.begin);
   zip_datasets(*this, *this, [&](auto& rows, const auto& /*same*/) {
     while (rows.size() < mine.size()) rows.end_row();
   });
@@ -29,6 +31,7 @@ void Dataset::fill_defaults(Index first_id) {
 void Dataset::append(const Dataset& other) {
   zip_datasets(*this, other, [](auto& rows, const auto& more) { rows.append(more); });
   lines.insert(lines.end(), other.lines.begin(), other.lines.end());
+  records.insert(records.end(), other.records.begin(), other.records.end());
   labels.add(other.labels);
   cleanup.loops += other.cleanup.loops;
   cleanup.repeats += other.cleanup.repeats;
@@ -40,6 +43,7 @@ Dataset select(const Communicator& comm, Dataset data, std::span<const Index> po
   const Fetch fetch(comm, data.samples.partition, slice(positions, partition.mine()));
   zip_datasets(data, data, [&](auto& rows, const auto& /*same*/) { rows = fetch.ragged(rows); });
   data.lines = fetch.fixed(data.lines);
+  data.records = fetch.fixed(data.records);
   data.samples.partition = partition;
   return data;
 }

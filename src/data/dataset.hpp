@@ -28,7 +28,8 @@ struct Skipped {
 struct Dataset {
   Samples samples;
   Texts ids;
-  Buffer<Index> lines;  ///< Where each sample's cells are in their file; 0 if it has no lines.
+  Buffer<Index> lines;    ///< Where each sample's cells are in their file; 0 if it has no lines.
+  Buffer<Index> records;  ///< Each sample's position in the input, invalid samples counted.
   Texts problems;  ///< The place and the cause for an invalid sample, and empty for the others.
   std::vector<Column> targets;
   std::vector<Column> columns;  ///< The others that were asked for.

@@ -135,7 +135,7 @@ DataSource::DataSource(Job& job, ReadRequest request) : request_(std::move(reque
          request_.may_lack.contains(name) ? ColumnUse::either : ColumnUse::number);
   }
   target_count_ = std::ssize(wanted_);
-  for (const std::string& name : request_.kept) want(name, "--keep-columns", ColumnUse::text);
+  for (const std::string& name : request_.kept) want(name, request_.kept_flag, ColumnUse::text);
   for (Index position = 0; request_.keep_all && position < std::ssize(schema().columns);
        ++position) {
     if (std::ranges::count(wanted_, position, &WantedColumn::position) > 0) continue;
@@ -206,6 +206,7 @@ Dataset DataSource::read_all(Job& job, bool keep_invalid) {
     std::optional<Dataset> batch = next_batch(job, most - joiner.size());
     if (!batch) break;
     step.reach(fraction_read());
+    job.comm().together([&] { job.watch_memory(0, "reading " + options.path.string()); });
     const Buffer<Index> positions = find_invalid(job.comm(), *batch, invalid);
     joiner.add(job.comm(), std::move(*batch), drop_invalid ? positions : Buffer<Index>());
   }

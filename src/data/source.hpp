@@ -21,6 +21,9 @@ class DataSource {
   [[nodiscard]] const std::string& format() const { return format_; }
   [[nodiscard]] const ReadRequest& request() const { return request_; }
 
+  /// So far, valid or not.
+  [[nodiscard]] Index records_read() const { return records_read_; }
+
   /// All valid samples, each rank its share. Refuses invalid ones unless they are to be skipped.
   Dataset read(Job& job);
 

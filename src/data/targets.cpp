@@ -184,12 +184,18 @@ Targets read_targets(const Hdf5File& file) {
 
 void write_targets(Hdf5File& file, const Targets& targets) {
   if (targets.count() == 0) return;
+  if (targets.task == Task::classification)
+    file.write("/classes", {{"class", std::ssize(targets.classes)}}, targets.classes);
+  file.write("/target_names", {{"target", targets.count()}}, targets.names);
+  write_target_values(file, targets);
+}
+
+void write_target_values(Hdf5File& file, const Targets& targets) {
   // Classes that are numbers are stored as themselves, which is what a script expects to find.
   const bool numbers = std::ranges::all_of(
       targets.classes, [](const std::string& name) { return parse_number(name).has_value(); });
   Table stored = targets.values;
   if (targets.task == Task::classification) {
-    file.write("/classes", {{"class", std::ssize(targets.classes)}}, targets.classes);
     for (double& value : stored.values()) {
       if (!numbers || std::isnan(value)) continue;
       value = parse_number(targets.classes[static_cast<Index>(value)]).value_or(kMissing);
@@ -199,7 +205,6 @@ void write_targets(Hdf5File& file, const Targets& targets) {
              stored.values());
   file.set_attribute("/targets", "task", task_name(targets.task));
   file.set_attribute("/targets", "coding", numbers ? "value" : "class_index");
-  file.write("/target_names", {{"target", targets.count()}}, targets.names);
 }
 
 }  // namespace gramtile

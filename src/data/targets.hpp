@@ -21,6 +21,9 @@ struct Targets {
   Table values;
 
   [[nodiscard]] Index count() const { return std::ssize(names); }
+  [[nodiscard]] Targets pick_rows(std::span<const Index> rows) const {
+    return {task, names, classes, values.pick_rows(rows)};
+  }
   /// The class or the number, and empty where it is missing.
   [[nodiscard]] std::string text(Index sample, Index target) const;
 };
@@ -38,7 +41,9 @@ std::string task_name(Task task);
 
 /// Writes `/targets`, `/target_names` and `/classes`, if there are targets.
 void write_targets(Hdf5File& file, const Targets& targets);
-/// What that wrote.
+/// Only the values.
+void write_target_values(Hdf5File& file, const Targets& targets);
+/// What `write_targets` wrote.
 Targets read_targets(const Hdf5File& file);
 
 }  // namespace gramtile

@@ -65,6 +65,17 @@ Buffer<Entry> fill_square(Job& job, const TileSource& source, const DealtSide& r
   return entries;
 }
 
+/// Small enough to hold, and to be done in about so many `seconds`, since a job stops between
+/// squares.
+Index square_side(std::span<const double> row_costs, std::span<const double> column_costs,
+                  int ranks, double seconds) {
+  const auto mean = [](std::span<const double> costs) {
+    return std::reduce(costs.begin(), costs.end()) / static_cast<double>(costs.size() + 1);
+  };
+  const double pairs = 1e9 * seconds / (1 + mean(row_costs) * mean(column_costs));
+  return static_cast<Index>(std::clamp(std::sqrt(pairs), 32.0, 768.0) * std::sqrt(ranks));
+}
+
 }  // namespace
 
 std::vector<Index> deal_by_cost(std::span<const double> costs, int parts, int me) {
@@ -93,30 +104,37 @@ std::vector<double> costs_of(const Communicator& comm, const Kernel& kernel,
 
 void compute_balanced(Job& job, const Grid& grid, const FeatureSpace& space, const Kernel& kernel,
                       const std::optional<SampleList>& rows, std::span<const Index> columns,
-                      const SquareConsumer& consume) {
+                      const SquareConsumer& consume, SquareProgress* progress) {
   const auto phase = job.phase(Phase::tiles);
   auto step = job.step("tiles");
   const Communicator& comm = grid.comm;
   const bool triangle = !rows;
   const SampleList listed = rows.value_or(SampleList{space.training(), columns});
-  const auto side = static_cast<Index>(kSquareSide * std::sqrt(comm.size()));
-  const DealtSide down(costs_of(comm, kernel, listed.samples, listed.positions), side,
-                       grid.shape.rows, grid.row());
-  const DealtSide across(costs_of(comm, kernel, space.training(), columns), side,
-                         grid.shape.columns, grid.column());
+  std::vector<double> row_costs = costs_of(comm, kernel, listed.samples, listed.positions);
+  std::vector<double> column_costs = costs_of(comm, kernel, space.training(), columns);
+  SquareProgress unsaved;
+  auto& [side, done, fraction] = progress != nullptr ? *progress : unsaved;
+  if (side == 0) {
+    side = square_side(row_costs, column_costs, comm.size(), job.checkpoint().step_seconds());
+  }
+  const DealtSide down(std::move(row_costs), side, grid.shape.rows, grid.row());
+  const DealtSide across(std::move(column_costs), side, grid.shape.columns, grid.column());
   const std::unique_ptr<TileSource> source =
       ColumnPanel(job, space, pick(columns, across.held.values), kernel)
           .tiles(job, listed.samples, pick(listed.positions, down.held.values));
 
-  for (Index i = 0; i < std::ssize(down.bands); ++i) {
+  for (Index i = 0, number = 0; i < std::ssize(down.bands); ++i) {
     for (Index j = 0; j < (triangle ? i + 1 : std::ssize(across.bands)); ++j) {
+      if (number++ < done) continue;
       const Square square{down.bands[i], across.bands[j]};
       Buffer<Entry> entries;
       comm.together(
           [&] { entries = fill_square(job, *source, down, i, across, j, triangle && i == j); });
+      done = number;
+      fraction +=
+          down.share(square.rows) * across.share(square.columns) * (triangle && i != j ? 2 : 1);
+      step.reach(fraction);
       consume(square, std::move(entries));
-      step.advance(down.share(square.rows) * across.share(square.columns) *
-                   (triangle && i != j ? 2 : 1));
     }
   }
 }

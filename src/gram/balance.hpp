@@ -25,13 +25,17 @@ struct Entry {
   double value;
 };
 
-/// The side of a `Square` on one rank. It grows so that each rank keeps as many entries.
-inline constexpr Index kSquareSide = 768;
-
 /// A part of a matrix that all ranks compute together, and that is small enough to hold.
 struct Square {
   Range rows;
   Range columns;
+};
+
+/// How far the squares have come. Their order depends on their side alone, not on the ranks.
+struct SquareProgress {
+  Index side = 0;  ///< 0 until it is chosen.
+  Index done = 0;
+  double fraction = 0;
 };
 
 /// Some samples, as the rows or the columns of a matrix.
@@ -45,10 +49,11 @@ using SquareConsumer = std::function<void(const Square&, Buffer<Entry>)>;
 
 /// Computes `kernel`, a part of the space's, between `rows` and the training samples `columns`.
 /// Without `rows` it is that of `columns` with themselves, and each pair comes once, as a row that
-/// is not before its column. Collective.
+/// is not before its column. It goes on from `progress`, which counts a square as it is consumed.
+/// Collective.
 void compute_balanced(Job& job, const Grid& grid, const FeatureSpace& space, const Kernel& kernel,
                       const std::optional<SampleList>& rows, std::span<const Index> columns,
-                      const SquareConsumer& consume);
+                      const SquareConsumer& consume, SquareProgress* progress = nullptr);
 
 /// Sends each entry to the rank `destination(entry)`. Collective.
 template <class Destination>

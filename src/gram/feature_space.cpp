@@ -201,8 +201,8 @@ FeatureSpace::FeatureSpace(Job& job, const Kernel& kernel, const Samples& traini
   training_.diagonal = kernel_diagonal(kernel_, training_.features);
   costly_ = job.comm().any(std::ranges::any_of(sample_costs(kernel_, training_.features),
                                                [](double cost) { return cost > 0; }));
-  // An entry is held as it is sent, as it arrives, and twice more while it is indexed.
-  constexpr std::size_t kBytesForEachEntry = 4 * sizeof(FeatureCount);
+  // An entry is held as it arrives, and nearly twice more while it is sent or indexed.
+  constexpr std::size_t kBytesForEachEntry = 44;
   for (const auto& [base, features] : training_.features) {
     panel_bytes_ += job.comm().sum(static_cast<double>(
         kBytesForEachEntry * features.rows.values.size() + 3 * features.prepared.values.size()));
@@ -224,10 +224,10 @@ MappedSamples FeatureSpace::map(Job& job, const Samples& samples) const {
         kernel_.text);
   }
   MappedSamples mapped{samples.partition};
-  const auto look_up = [&](const std::string& base, std::span<const Key> keys) {
-    return vocabularies_.at(base).look_up(job.comm(), keys);
+  const auto number = [&](const std::string& base, std::span<const Key> keys) {
+    return look_up(job.comm(), base, keys);
   };
-  map_bases(job, kernel_, samples, look_up, mapped);
+  map_bases(job, kernel_, samples, number, mapped);
   find_out_of_range(kernel_, mapped);
   mapped.diagonal = kernel_diagonal(kernel_, mapped.features);
   return mapped;

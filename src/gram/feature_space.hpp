@@ -47,6 +47,11 @@ class FeatureSpace {
   [[nodiscard]] Index feature_count(const std::string& base) const {
     return vocabularies_.at(base).size();
   }
+  /// The number of each key among a base kernel's features, or a negative one. Collective.
+  [[nodiscard]] Buffer<Index> look_up(const Communicator& comm, const std::string& base,
+                                      std::span<const Key> keys) const {
+    return vocabularies_.at(base).look_up(comm, keys);
+  }
   /// About the memory that a rank needs to hold the whole training set as a panel.
   [[nodiscard]] double panel_bytes() const { return panel_bytes_; }
   /// Whether `sample_costs` are above 0.

@@ -11,8 +11,7 @@ double median_distance(Job& job, const FeatureSpace& space, const Kernel& kernel
   const Communicator& comm = job.comm();
   const MappedSamples& training = space.training();
   const Index count = std::min<Index>(training.size(), 1000);
-  std::vector<Index> samples = indices({0, count});
-  for (Index& sample : samples) sample = sample * training.size() / count;
+  const std::vector<Index> samples = evenly_spaced(count, training.size());
   const Buffer<double> selves =
       Fetch(comm, training.partition, samples).fixed(kernel_diagonal(kernel, training.features));
 

@@ -18,29 +18,23 @@ std::vector<Index> held_along(const Communicator& comm, const BlockCyclic& axis,
 
 }  // namespace
 
-Multiplier::Multiplier(Job& job, const Grid& grid, const FeatureSpace& space,
-                       const Table& coefficients)
-    : Multiplier(job, grid, space, coefficients,
-                 held_along(grid.comm, grid.column_axis(space.training().size()), space,
-                            {space.training(), indices({0, space.training().size()})})) {}
-
-Multiplier::Multiplier(Job& job, const Grid& grid, const FeatureSpace& space,
-                       const Table& coefficients, std::span<const Index> columns)
+TrainingTiles::TrainingTiles(Job& job, const Grid& grid, const FeatureSpace& space)
     : grid_(grid),
       space_(space),
-      columns_(job, space, columns),
-      coefficients_(Fetch(grid.comm, space.training().partition, columns).rows(coefficients)) {}
+      columns_(held_along(grid.comm, grid.column_axis(space.training().size()), space,
+                          {space.training(), indices({0, space.training().size()})})),
+      panel_(job, space, columns_) {}
 
-Table Multiplier::apply(Job& job, const MappedSamples& samples, std::span<const Index> rows) const {
+void TrainingTiles::for_each(Job& job, const MappedSamples& samples, std::span<const Index> rows,
+                             const Visit& visit) const {
   const auto phase = job.phase(Phase::tiles);
   const std::vector<Index> held =
       held_along(grid_.comm, grid_.row_axis(std::ssize(rows)), space_, {samples, rows});
-  const std::unique_ptr<TileSource> source = columns_.tiles(job, samples, pick(rows, held));
+  const std::unique_ptr<TileSource> source = panel_.tiles(job, samples, pick(rows, held));
 
   const Range my_rows{0, std::ssize(held)};
-  const Range my_columns{0, coefficients_.rows()};
+  const Range my_columns{0, std::ssize(columns_)};
   const Index height = space_.is_costly() ? 1 : TileSource::kTileRows;
-  Table part(my_rows.size(), coefficients_.columns());
   grid_.comm.together([&] {
     parallel_for(ceil_div(my_rows.size(), height), [&](Index i, int /*thread*/) {
       const Range group = my_rows.window(i * height, height);
@@ -49,16 +43,28 @@ Table Multiplier::apply(Job& job, const MappedSamples& samples, std::span<const 
         Scratch<double> values(group.size() * columns.size());
         const Tile tile{values.data(), group.size(), columns.size(), columns.size()};
         source->fill(group.begin, first, tile);
-        add_product(tile, {coefficients_, columns}, tile_of(part, group));
+        visit(tile, slice(held, group), columns);
       }
     });
   });
+}
 
-  Table product(std::ssize(rows), part.columns());
-  for (Index i = 0; i < part.rows(); ++i)
-    std::ranges::copy(part.row(i), product.row(held[i]).begin());
+Table TrainingTiles::multiply(Job& job, const MappedSamples& samples, std::span<const Index> rows,
+                              const Table& coefficients) const {
+  Table product(std::ssize(rows), coefficients.columns());
+  for_each(job, samples, rows, [&](const Tile& tile, std::span<const Index> places, Range columns) {
+    Table sums = product.pick_rows(places);
+    add_product(tile, {coefficients, columns}, tile_of(sums));
+    product.place_rows(places, sums);
+  });
   grid_.comm.reduce(Reduction::sum, product.values());
   return product;
 }
+
+Multiplier::Multiplier(Job& job, const Grid& grid, const FeatureSpace& space,
+                       const Table& coefficients)
+    : tiles_(job, grid, space),
+      coefficients_(
+          Fetch(grid.comm, space.training().partition, tiles_.columns()).rows(coefficients)) {}
 
 }  // namespace gramtile

@@ -32,6 +32,12 @@ Tile cached(Tile tile) {
   return tile;
 }
 
+/// A pair is always taken in one order, so its bits do not depend on which of the two is the row.
+bool precedes(Packed x, Packed y) {
+  return x.size() != y.size() ? x.size() < y.size()
+                              : std::memcmp(x.data(), y.data(), x.size()) <= 0;
+}
+
 std::vector<Index> row_numbers(const Features& features) {
   std::vector<Index> numbers;
   for (const FeatureCount& entry : features.rows.values) numbers.push_back(entry.feature);
@@ -39,6 +45,20 @@ std::vector<Index> row_numbers(const Features& features) {
 }
 
 }  // namespace
+
+void fill_band(const TileSource& source, Index first_row, const Tile& band) {
+  if (band.rows == 0 || band.columns == 0) return;
+  const Index groups = ceil_div(band.rows, TileSource::kTileRows);
+  const Index pieces =
+      std::max(ceil_div(band.columns, TileSource::kTileColumns), thread_count() / groups);
+  parallel_for(groups * pieces, [&](Index i, int /*thread*/) {
+    const Range rows = Range{0, band.rows}.piece(i / pieces, groups);
+    const Range columns = Range{0, band.columns}.piece(i % pieces, pieces);
+    source.fill(first_row + rows.begin, columns.begin,
+                {band.row(rows.begin).data() + columns.begin, rows.size(), columns.size(),
+                 band.stride, true});
+  });
+}
 
 std::unique_ptr<TileSource> constant_source(double value) {
   return source_of([value](Index /*row*/, Index /*column*/, const Tile& tile) {
@@ -69,7 +89,7 @@ std::unique_ptr<TileSource> pairwise_source(Kernel::Pairwise kernel,
       const Packed y = columns->prepared[column + j];
       for (Index r = 0; r < tile.rows; ++r) {
         const Packed x = rows->prepared[row + r];
-        tile.row(r)[j] = x.empty() ? 0 : kernel->value(x, y);
+        tile.row(r)[j] = x.empty() ? 0 : precedes(x, y) ? kernel->value(x, y) : kernel->value(y, x);
       }
     }
   });

@@ -4,24 +4,32 @@
 
 #include "core/threads.hpp"
 #include "gram/balance.hpp"
+#include "store/row_stream.hpp"
 
 namespace gramtile {
 namespace {
 
-/// Fills a tile of any size, with all of this rank's threads.
-void fill_band(const TileSource& source, Index first_row, const Tile& band) {
-  if (band.rows == 0 || band.columns == 0) return;
-  const Index groups = ceil_div(band.rows, TileSource::kTileRows);
-  const Index pieces =
-      std::max(ceil_div(band.columns, TileSource::kTileColumns), thread_count() / groups);
-  parallel_for(groups * pieces, [&](Index i, int /*thread*/) {
-    const Range rows = Range{0, band.rows}.piece(i / pieces, groups);
-    const Range columns = Range{0, band.columns}.piece(i % pieces, pieces);
-    source.fill(first_row + rows.begin, columns.begin,
-                {band.row(rows.begin).data() + columns.begin, rows.size(), columns.size(),
-                 band.stride, true});
-  });
-}
+constexpr Index kMostBandValues = Index{4} << 20;
+
+/// The matrix in its file, and how far it has come: in squares, or else in rows.
+struct SavedStream {
+  SavedStream(Job& job, ResultFile& file, const Axes& axes, Element type)
+      : checkpoint(job.checkpoint()), rows(file, checkpoint, "/K", axes, type) {
+    for (const SquareProgress& saved : checkpoint.find<SquareProgress>("stream")) progress = saved;
+    checkpoint.note_resumed(progress.fraction);
+  }
+
+  void offer() {
+    checkpoint.offer([&] {
+      rows.record();
+      checkpoint.put("stream", std::array{progress});
+    });
+  }
+
+  Checkpoint& checkpoint;
+  RowStream rows;
+  SquareProgress progress;
+};
 
 /// Computes bands with the other ranks of a grid row, and leaves each with some whole rows.
 class BandMaker {
@@ -33,10 +41,9 @@ class BandMaker {
 
   /// As many as keep the threads busy, within a size that stays in memory at any order.
   [[nodiscard]] Index band_rows() const {
-    constexpr Index kMostValues = Index{4} << 20;
     const Index widest = std::max<Index>(columns_.seen_by(0).local_size(), 1);
     return peers_.min(
-        std::clamp<Index>(kMostValues / widest, 1, TileSource::kTileRows * thread_count()));
+        std::clamp<Index>(kMostBandValues / widest, 1, TileSource::kTileRows * thread_count()));
   }
 
   /// Which rows of a band `whole_rows` gives this rank.
@@ -84,13 +91,14 @@ class BandMaker {
 };
 
 void stream_bands(Job& job, const Grid& grid, const FeatureSpace& space, const Kernel& kernel,
-                  const MappedSamples& rows, RowStream& stream) {
+                  const MappedSamples& rows, SavedStream& stream) {
   const Index columns = space.training().size();
   auto step = job.step("tiles");
-  const BlockCyclic axis = grid.row_axis(rows.size());
+  const Range left{stream.progress.done, rows.size()};
+  const BlockCyclic axis = grid.row_axis(left.size());
   BandMaker maker(grid,
                   ColumnPanel(job, space, grid.column_axis(columns).held(), kernel)
-                      .tiles(job, rows, axis.held()),
+                      .tiles(job, rows, pick(indices(left), axis.held())),
                   columns);
   const Index band_rows = maker.band_rows();
   const Range panel{0, axis.local_size()};
@@ -106,7 +114,7 @@ void stream_bands(Job& job, const Grid& grid, const FeatureSpace& space, const K
           return maker.whole_rows(band);
         }();
         const GlobalIndex row = axis.global(LocalIndex{maker.my_part(band).begin});
-        if (!failure) stream.write(static_cast<Index>(row), values);
+        if (!failure) stream.rows.write(left.begin + static_cast<Index>(row), values);
       } catch (...) {
         failure = std::current_exception();
       }
@@ -115,6 +123,10 @@ void stream_bands(Job& job, const Grid& grid, const FeatureSpace& space, const K
     grid.comm.together([&] {
       if (failure) std::rethrow_exception(failure);
     });
+    stream.progress.done = std::min(left.begin + (start + grid.block) * axis.processes, left.end);
+    stream.progress.fraction =
+        static_cast<double>(stream.progress.done) / static_cast<double>(left.end);
+    stream.offer();
   }
 }
 
@@ -134,7 +146,7 @@ void write_square(const Communicator& comm, const Square& square, const Buffer<E
 }
 
 void stream_squares(Job& job, const Grid& grid, const FeatureSpace& space, const Kernel& kernel,
-                    const MappedSamples& rows, RowStream& stream) {
+                    const MappedSamples& rows, SavedStream& stream) {
   const bool symmetric = &rows == &space.training();
   const std::vector<Index> all_rows = indices({0, rows.size()});
   const auto write = [&](const Square& square, Buffer<Entry> entries) {
@@ -145,15 +157,17 @@ void stream_squares(Job& job, const Grid& grid, const FeatureSpace& space, const
       entries.resize(2 * computed);
       std::copy_n(entries.begin(), computed, entries.begin() + computed);
     } else {
-      write_square(grid.comm, square, entries, stream);
+      write_square(grid.comm, square, entries, stream.rows);
     }
-    if (!symmetric) return;
-    for (Entry& entry : slice(entries, {0, computed})) std::swap(entry.row, entry.column);
-    write_square(grid.comm, {square.columns, square.rows}, entries, stream);
+    if (symmetric) {
+      for (Entry& entry : slice(entries, {0, computed})) std::swap(entry.row, entry.column);
+      write_square(grid.comm, {square.columns, square.rows}, entries, stream.rows);
+    }
+    stream.offer();
   };
   compute_balanced(job, grid, space, kernel,
                    symmetric ? std::nullopt : std::optional(SampleList{rows, all_rows}),
-                   indices({0, space.training().size()}), write);
+                   indices({0, space.training().size()}), write, &stream.progress);
 }
 
 }  // namespace
@@ -161,20 +175,25 @@ void stream_squares(Job& job, const Grid& grid, const FeatureSpace& space, const
 void stream_matrix(Job& job, const Grid& grid, const FeatureSpace& space, const Kernel& kernel,
                    const MappedSamples& rows, ResultFile& file, Element type) {
   const auto writing = job.phase(Phase::write);
-  RowStream stream(file, "/K", {{"row", rows.size()}, {"column", space.training().size()}}, type);
+  SavedStream stream(job, file, {{"row", rows.size()}, {"column", space.training().size()}}, type);
   (space.is_costly() ? stream_squares : stream_bands)(job, grid, space, kernel, rows, stream);
-  stream.finish();
+  stream.rows.finish();
 }
 
-GridShape streaming_shape(const Job& job, const FeatureSpace& space) {
-  const int ranks = job.comm().size();
-  if (space.is_costly()) return GridShape::squarest(ranks);
-  const double room = job.spare_bytes() / 2;
-  const int widest = GridShape::squarest(ranks).columns;
+GridShape streaming_shape(int ranks, bool costly, double panel_bytes, double spare) {
+  const GridShape squarest = GridShape::squarest(ranks);
+  if (costly) return squarest;
   int columns = 1;
-  while (columns < widest && (ranks % columns != 0 || space.panel_bytes() / columns > room))
+  while (columns < squarest.columns && (ranks % columns != 0 || panel_bytes / columns > spare / 2))
     ++columns;
   return {ranks / columns, columns};
+}
+
+double streaming_bytes(GridShape shape, Index columns, int threads, double panel_bytes) {
+  const Index width = ceil_div(columns, shape.columns);
+  const Index band = std::min(kMostBandValues, width * TileSource::kTileRows * threads);
+  return panel_bytes / shape.columns +
+         static_cast<double>(sizeof(double) * band * (shape.columns > 1 ? 2 : 1));
 }
 
 }  // namespace gramtile

@@ -18,4 +18,7 @@ class TileSource {
   virtual void fill(Index first_row, Index first_column, const Tile& tile) const = 0;
 };
 
+/// Fills a tile of any size, from the first column on, with all of this rank's threads.
+void fill_band(const TileSource& source, Index first_row, const Tile& band);
+
 }  // namespace gramtile

@@ -70,8 +70,28 @@ Metrics ranking_metrics(const std::vector<bool>& positive, std::span<const doubl
           {"average_precision", precisions / positives}};
 }
 
-Index Scorer::first_output(Index target) const {
-  return std::ranges::find(model_.outputs, target, &Output::target) - model_.outputs.begin();
+std::vector<std::string> metric_names(const Model& model) {
+  if (model.kind == Model::Kind::regression) return {"rmse", "mae", "r2"};
+  std::vector<std::string> names{"accuracy", "balanced_accuracy"};
+  const auto is_alone = [&](const Output& output) {
+    return model.outputs_of(output.target).size() == 1;
+  };
+  if (std::ranges::any_of(model.outputs, is_alone))
+    names.insert(names.end(), {"roc_auc", "average_precision"});
+  return names;
+}
+
+bool is_error_metric(const std::string& name) { return name == "rmse" || name == "mae"; }
+
+double defined_mean(std::span<const double> values) {
+  double sum = 0;
+  double count = 0;
+  for (const double value : values) {
+    if (!std::isfinite(value)) continue;
+    sum += value;
+    count += 1;
+  }
+  return count > 0 ? sum / count : NAN;
 }
 
 void Scorer::add(const Targets& targets, const Table& outputs) {
@@ -86,7 +106,7 @@ void Scorer::add(const Targets& targets, const Table& outputs) {
         std::ranges::find(names, lower_case(targets.names[column]), lower_case) - names.begin();
     if (target == std::ssize(names)) continue;
     Seen& seen = seen_[target];
-    const Index output = first_output(target);
+    const Index output = model_.outputs_of(target).begin;
     for (Index i = 0; i < outputs.rows(); ++i) {
       const double value = targets.values(i, column);
       if (std::isnan(value) || std::isnan(outputs(i, output))) continue;
@@ -105,9 +125,9 @@ Metrics Scorer::metrics_of(Index target) const {
   const Seen& seen = seen_[target];
   if (model_.kind == Model::Kind::regression) return regression_metrics(seen.values, seen.outputs);
   Metrics metrics = class_metrics(seen.classes, seen.chosen);
-  const Output& output = model_.outputs[first_output(target)];
-  if (output.negative == kNoClass) return metrics;
+  if (model_.outputs_of(target).size() > 1) return metrics;
 
+  const Output& output = model_.outputs[model_.outputs_of(target).begin];
   std::vector<bool> positive;
   for (const Index position : seen.classes) positive.push_back(position == output.positive);
   std::ranges::copy(ranking_metrics(positive, seen.outputs), std::back_inserter(metrics));

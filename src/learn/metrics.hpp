@@ -17,6 +17,13 @@ Metrics regression_metrics(std::span<const double> truth, std::span<const double
 Metrics class_metrics(std::span<const Index> truth, std::span<const Index> predicted);
 Metrics ranking_metrics(const std::vector<bool>& positive, std::span<const double> scores);
 
+/// Those that a model's outputs can have.
+std::vector<std::string> metric_names(const Model& model);
+/// Whether less of it is better.
+bool is_error_metric(const std::string& name);
+/// The mean of the values that are finite, or NaN.
+double defined_mean(std::span<const double> values);
+
 /// Compares a model's outputs with known targets, batch by batch.
 class Scorer {
  public:
@@ -28,6 +35,7 @@ class Scorer {
 
   /// Each metric's mean over the targets for which it is defined.
   [[nodiscard]] Metrics metrics() const;
+  [[nodiscard]] Metrics metrics_of(Index target) const;
 
  private:
   struct Seen {
@@ -36,9 +44,6 @@ class Scorer {
     std::vector<Index> classes;
     std::vector<Index> chosen;
   };
-
-  [[nodiscard]] Index first_output(Index target) const;
-  [[nodiscard]] Metrics metrics_of(Index target) const;
 
   const Model& model_;
   std::vector<Seen> seen_;

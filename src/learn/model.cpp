@@ -1,6 +1,19 @@
 #include "learn/model.hpp"
 
+#include <cmath>
+
 namespace gramtile {
+
+void to_probabilities(std::span<double> values) {
+  if (values.size() == 1) {
+    values[0] = 1 / (1 + std::exp(-values[0]));
+    return;
+  }
+  const double largest = std::ranges::max(values);
+  double sum = 0;
+  for (double& value : values) sum += value = std::exp(value - largest);
+  for (double& value : values) value /= sum;
+}
 
 std::vector<std::string> Model::output_names() const {
   std::vector<std::string> names;
@@ -9,13 +22,21 @@ std::vector<std::string> Model::output_names() const {
   return names;
 }
 
+Range Model::outputs_of(Index target) const {
+  const auto found = std::ranges::equal_range(outputs, target, {}, &Output::target);
+  return {found.begin() - outputs.begin(), found.end() - outputs.begin()};
+}
+
 Index Model::choose_class(std::span<const double> values, Index target) const {
-  Index best = -1;
-  for (Index j = 0; j < std::ssize(outputs); ++j) {
-    if (outputs[j].target == target && (best < 0 || values[j] > values[best])) best = j;
+  const Range own = outputs_of(target);
+  if (outputs[own.begin].negative == kNoClass) {
+    const std::span<const double> rivals = slice(values, own);
+    return outputs[own.begin + (std::ranges::max_element(rivals) - rivals.begin())].positive;
   }
-  const Output& output = outputs.at(best);
-  return output.negative == kNoClass || values[best] > 0 ? output.positive : output.negative;
+  std::vector<Index> votes(classes.size());
+  for (Index j = own.begin; j < own.end; ++j)
+    ++votes[values[j] > 0 ? outputs[j].positive : outputs[j].negative];
+  return std::ranges::max_element(votes) - votes.begin();
 }
 
 }  // namespace gramtile

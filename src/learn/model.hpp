@@ -18,6 +18,18 @@ struct Output {
   Index negative = kNoClass;  ///< The class that any other value speaks for, if it is just one.
 };
 
+/// What `--std` needs of a ridge model. It is empty for any other.
+struct Noise {
+  Table weights;  ///< Of each loss: this rank's training samples × outputs.
+  std::vector<double> alphas;
+  std::vector<double> scales;  ///< θ·(y − b)/n
+  bool has_intercept = true;
+};
+
+/// Turns one target's outputs into probabilities: a single one by the logistic function, and
+/// several by their softmax.
+void to_probabilities(std::span<double> values);
+
 /// What every learner, and PCA, comes down to: outputs = K(new, training) · coefficients +
 /// intercept.
 struct Model {
@@ -29,13 +41,17 @@ struct Model {
   std::vector<Output> outputs;
   Table coefficients;  ///< A row for each of this rank's training samples.
   std::vector<double> intercept;
+  std::string learner;
+  Noise noise;
 
   [[nodiscard]] std::vector<std::string> output_names() const;
   [[nodiscard]] Task task() const {
     return kind == Kind::classification ? Task::classification : Task::regression;
   }
 
-  /// The class that one sample's `values` choose for a target. A tie goes to the earlier output.
+  /// A target's outputs lie together.
+  [[nodiscard]] Range outputs_of(Index target) const;
+  /// The class that one sample's `values` choose for a target. A tie goes to the earlier class.
   [[nodiscard]] Index choose_class(std::span<const double> values, Index target) const;
 };
 

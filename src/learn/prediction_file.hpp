@@ -9,17 +9,23 @@
 
 namespace gramtile {
 
+/// What was not asked for has no columns. The rows of invalid samples are NaN, or empty.
 struct Predictions {
   std::vector<std::string> ids;
-  Table outputs;                               ///< NaN in the rows of invalid samples.
+  Table outputs;
+  std::vector<std::string> kept_names;
   std::vector<std::vector<std::string>> kept;  ///< Column by column.
+  Table deviations;
+  Table neighbour_distances;
+  std::vector<std::string> neighbour_ids;  ///< Row by row.
+  std::optional<Ragged<double>> shares;    ///< For each sample, its vertices × outputs.
+  Table input;
+  Table denoised;
 };
 
-/// Writes the names of the columns that `append_predictions` fills.
-void start_predictions(Hdf5File& file, const Model& model, std::span<const std::string> kept);
 void append_predictions(Hdf5File& file, const Model& model, const Predictions& batch);
 
-std::string csv_header(const Model& model, std::span<const std::string> kept);
-std::string csv_rows(const Model& model, const Predictions& batch);
+/// With `header`, the names of the columns come first.
+std::string csv_rows(const Model& model, const Predictions& batch, bool header);
 
 }  // namespace gramtile

@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "learn/learners.hpp"
 
 namespace gramtile {
 namespace {
@@ -39,30 +40,33 @@ std::vector<Output> class_outputs(const Targets& targets, Index target,
   }
   if (classes.size() == 2) return {{name, target, classes[1], classes[0]}};
 
+  const MarginLearner* const learner = margin_learner(options.name);
+  const bool in_pairs = learner != nullptr && learner->sharing == Sharing::none;
   std::vector<Output> outputs;
-  outputs.reserve(classes.size());
-  for (const Index position : classes) {
-    outputs.push_back({name + "_" + targets.classes[position], target, position});
+  for (const Index a : classes) {
+    const std::string first = name + "_" + targets.classes[a];
+    if (!in_pairs) outputs.push_back({first, target, a});
+    for (const Index b : classes) {
+      if (in_pairs && a < b) outputs.push_back({first + "_vs_" + targets.classes[b], target, b, a});
+    }
   }
   return outputs;
 }
 
-void weigh_samples(const Targets& targets, Index target, bool balanced, Table& weights) {
-  const auto counts = balanced ? class_counts(targets, target) : std::map<Index, Index>();
-  Index present = 0;
-  for (Index i = 0; i < weights.rows(); ++i)
-    present += std::isnan(targets.values(i, target)) ? 0 : 1;
-  if (present == 0) refuse("the target {} has no values", quote(targets.names[target]));
-  for (Index i = 0; i < weights.rows(); ++i) {
-    const double value = targets.values(i, target);
-    if (std::isnan(value)) continue;
-    const Index share =
-        balanced ? std::ssize(counts) * counts.at(static_cast<Index>(value)) : present;
-    weights(i, target) = static_cast<double>(present) / static_cast<double>(share);
-  }
+double wanted_output(const Output& output, double value) {
+  if (output.positive == kNoClass || std::isnan(value)) return value;
+  const auto position = static_cast<Index>(value);
+  if (position == output.positive) return 1;
+  return output.negative == kNoClass || position == output.negative ? -1 : NAN;
 }
 
 }  // namespace
+
+Index Problem::stratum(Index sample, Index target) const {
+  const double value = targets.values(sample, target);
+  if (std::isnan(value)) return -1;
+  return targets.task == Task::classification ? static_cast<Index>(value) : 0;
+}
 
 Problem pose_problem(const Targets& targets, const LearnerOptions& options) {
   const bool classes = targets.task == Task::classification;
@@ -71,14 +75,19 @@ Problem pose_problem(const Targets& targets, const LearnerOptions& options) {
         "--class-weight and --positive-class need classes, but the task is regression; pass "
         "--task classification, or leave them out");
   }
+  if (!classes && options.name != "ridge") {
+    refuse("{} needs classes, but the task is regression; pass --task classification, or use ridge",
+           options.name);
+  }
   const Index n = targets.values.rows();
-  Problem problem{.weights = Table(n, targets.count())};
+  Problem problem{.targets = targets};
   Model& model = problem.model;
   model.kind = classes ? Model::Kind::classification : Model::Kind::regression;
   model.target_names = targets.names;
   model.classes = targets.classes;
   for (Index target = 0; target < targets.count(); ++target) {
-    weigh_samples(targets, target, options.balance_classes, problem.weights);
+    if (std::ranges::max(stratum_counts(problem, target, indices({0, n}))) == 0)
+      refuse("the target {} has no values", quote(targets.names[target]));
     const std::vector<Output> outputs = classes
                                             ? class_outputs(targets, target, options)
                                             : std::vector<Output>{{targets.names[target], target}};
@@ -87,15 +96,60 @@ Problem pose_problem(const Targets& targets, const LearnerOptions& options) {
 
   problem.wanted = Table(n, std::ssize(model.outputs));
   for (Index i = 0; i < n; ++i) {
-    for (Index j = 0; j < problem.wanted.columns(); ++j) {
-      const Output& output = model.outputs[j];
-      double value = targets.values(i, output.target);
-      if (classes && !std::isnan(value))
-        value = static_cast<Index>(value) == output.positive ? 1 : -1;
-      problem.wanted(i, j) = value;
-    }
+    for (Index j = 0; j < problem.wanted.columns(); ++j)
+      problem.wanted(i, j) =
+          wanted_output(model.outputs[j], targets.values(i, model.outputs[j].target));
   }
   return problem;
+}
+
+std::vector<Index> stratum_counts(const Problem& problem, Index target,
+                                  std::span<const Index> rows) {
+  std::vector<Index> counts(std::max<std::size_t>(problem.targets.classes.size(), 1));
+  for (const Index i : rows) {
+    if (const Index stratum = problem.stratum(i, target); stratum >= 0) ++counts[stratum];
+  }
+  return counts;
+}
+
+std::vector<double> stratum_weights(std::span<const Index> counts, bool balanced) {
+  const auto total = static_cast<double>(std::reduce(counts.begin(), counts.end()));
+  const Index present = std::ssize(counts) - std::ranges::count(counts, 0);
+  std::vector<double> weights;
+  for (const Index count : counts)
+    weights.push_back(balanced && count > 0 ? total / static_cast<double>(present * count) : 1);
+  return weights;
+}
+
+std::vector<System> systems_of(const Problem& problem, std::span<const Index> rows, bool balanced,
+                               Sharing sharing) {
+  std::vector<System> systems;
+  const std::vector<Output>& outputs = problem.model.outputs;
+  for (Index j = 0; j < std::ssize(outputs); ++j) {
+    const Index target = outputs[j].target;
+    const std::vector<Index> counts = stratum_counts(problem, target, rows);
+    const std::vector<double> weights = stratum_weights(counts, balanced);
+    System own{.fitted = std::reduce(counts.begin(), counts.end())};
+    for (const Index i : rows) {
+      if (std::isnan(problem.wanted(i, j))) continue;
+      own.samples.push_back(i);
+      own.weights.push_back(weights[problem.stratum(i, target)]);
+    }
+    const auto same = std::ranges::find_if(systems, [&](const System& other) {
+      return sharing != Sharing::none &&
+             (sharing == Sharing::across_targets || outputs[other.outputs[0]].target == target) &&
+             other.samples == own.samples && other.weights == own.weights;
+    });
+    (same == systems.end() ? systems.emplace_back(std::move(own)) : *same).outputs.push_back(j);
+  }
+  return systems;
+}
+
+double regulariser(const LearnerOptions& options, Index fitted) {
+  const bool ridge = options.name == "ridge";
+  if (!options.lambda) return (ridge ? options.alpha : options.cost).value_or(1);
+  const double alpha = *options.lambda * static_cast<double>(fitted);
+  return ridge ? alpha : 1 / (2 * alpha);
 }
 
 }  // namespace gramtile

@@ -5,6 +5,7 @@
 #include "core/errors.hpp"
 #include "data/stored_samples.hpp"
 #include "data/targets.hpp"
+#include "store/checksums.hpp"
 
 namespace gramtile {
 namespace {
@@ -18,6 +19,12 @@ void write_outputs(Hdf5File& file, const Model& model) {
   if (model.kind == Model::Kind::projection) return;
 
   file.set_attribute("/", "task", task_name(model.task()));
+  file.set_attribute("/", "learner", model.learner);
+  if (!model.noise.alphas.empty()) {
+    file.write("/noise/alpha", {output}, model.noise.alphas);
+    file.write("/noise/scale", {output}, model.noise.scales);
+    file.set_attribute("/noise", "intercept", model.noise.has_intercept ? 1 : 0);
+  }
   file.write("/target_names", {{"target", std::ssize(model.target_names)}}, model.target_names);
   if (model.kind == Model::Kind::regression) return;
 
@@ -27,32 +34,6 @@ void write_outputs(Hdf5File& file, const Model& model) {
     roles.insert(roles.end(), {role.target, role.positive, role.negative});
   }
   file.write("/output_roles", {output, {"target_positive_negative", kRoleFields}}, roles);
-}
-
-Model read_outputs(const Hdf5File& file, const std::string& kind) {
-  Model model;
-  const Buffer<double> intercept = file.read<double>("/intercept");
-  model.intercept.assign(intercept.begin(), intercept.end());
-  for (std::string& name : file.read_text("/output_names")) {
-    model.outputs.push_back({std::move(name), std::ssize(model.outputs)});
-  }
-  if (kind == "pca") {
-    model.kind = Model::Kind::projection;
-    return model;
-  }
-  model.target_names = file.read_text("/target_names");
-  if (file.text_attribute("/", "task") != task_name(Task::classification)) return model;
-
-  model.kind = Model::Kind::classification;
-  model.classes = file.read_text("/classes");
-  Buffer<Index> roles = file.read<Index>("/output_roles");
-  roles.resize(model.outputs.size() * kRoleFields,
-               kNoClass);  // too few fail the check that follows
-  for (Index j = 0; j < std::ssize(model.outputs); ++j) {
-    const Index* const role = &roles[j * kRoleFields];
-    model.outputs[j] = {model.outputs[j].name, role[0], role[1], role[2]};
-  }
-  return model;
 }
 
 void write_fitted(Hdf5File& file, const FittedTables& fitted) {
@@ -84,6 +65,7 @@ bool is_consistent(const Model& model) {
   }
   if (model.kind == Model::Kind::projection) return true;
 
+  if (!std::ranges::is_sorted(model.outputs, {}, &Output::target)) return false;
   std::vector<bool> served(model.target_names.size());
   const Range classes{0, std::ssize(model.classes)};
   for (const Output& output : model.outputs) {
@@ -98,6 +80,38 @@ bool is_consistent(const Model& model) {
 
 }  // namespace
 
+Model read_outputs(const Hdf5File& file) {
+  Model model;
+  const Buffer<double> intercept = file.read<double>("/intercept");
+  model.intercept.assign(intercept.begin(), intercept.end());
+  for (std::string& name : file.read_text("/output_names")) {
+    model.outputs.push_back({std::move(name), std::ssize(model.outputs)});
+  }
+  if (result_kind(file) == "pca") {
+    model.kind = Model::Kind::projection;
+    return model;
+  }
+  model.target_names = file.read_text("/target_names");
+  model.learner = file.text_attribute("/", "learner");
+  if (file.has("/noise")) {
+    std::ranges::copy(file.read<double>("/noise/alpha"), std::back_inserter(model.noise.alphas));
+    std::ranges::copy(file.read<double>("/noise/scale"), std::back_inserter(model.noise.scales));
+    model.noise.has_intercept = file.integer_attribute("/noise", "intercept") != 0;
+  }
+  if (file.text_attribute("/", "task") != task_name(Task::classification)) return model;
+
+  model.kind = Model::Kind::classification;
+  model.classes = file.read_text("/classes");
+  Buffer<Index> roles = file.read<Index>("/output_roles");
+  roles.resize(model.outputs.size() * kRoleFields,
+               kNoClass);  // too few fail the check that follows
+  for (Index j = 0; j < std::ssize(model.outputs); ++j) {
+    const Index* const role = &roles[j * kRoleFields];
+    model.outputs[j] = {model.outputs[j].name, role[0], role[1], role[2]};
+  }
+  return model;
+}
+
 void write_model(ResultFile& file, const Model& model, const FeatureSpace& space,
                  const Dataset& training, const ReaderOptions& reader) {
   const std::vector<std::string> ids = all_ids(file.comm(), training);
@@ -106,10 +120,11 @@ void write_model(ResultFile& file, const Model& model, const FeatureSpace& space
     write_outputs(hdf5, model);
     write_fitted(hdf5, space.fitted());
   });
-  const Table& coefficients = model.coefficients;
-  file.write_shares({{"/dual_coef",
-                      {{"sample", coefficients.rows()}, {"output", coefficients.columns()}},
-                      coefficients.values()}});
+  const Axes axes{{"sample", model.coefficients.rows()}, {"output", model.coefficients.columns()}};
+  std::vector<ArrayShare> shares{{"/dual_coef", axes, model.coefficients.values()}};
+  if (!model.noise.alphas.empty())
+    shares.push_back({"/noise/weight", axes, model.noise.weights.values()});
+  file.write_shares(shares);
   write_samples(file, "/training", training.samples, reader);
 }
 
@@ -120,14 +135,17 @@ StoredModel read_model(const Communicator& comm, const Path& path) {
   comm.together([&] {
     if (is_directory(path))
       refuse("{} is a folder; give the model first, then the data", path.string());
-    file.emplace(path, Hdf5File::Mode::read);
-    const std::string kind = result_kind(*file);
-    if (kind != "model" && kind != "pca") {
-      refuse("{} is a {} result; a model comes from `fit` or `pca`", path.string(), kind);
+    const std::string kind = result_kind(open_result(file, path));
+    if (kind != "model" && kind != "cv" && kind != "pca") {
+      refuse("{} is a {} result; a model comes from `fit`, `cv` or `pca`", path.string(), kind);
     }
-    stored.model = read_outputs(*file, kind);
+  });
+  require_intact(comm, *file);
+  comm.together([&] {
+    stored.model = read_outputs(*file);
     stored.kernel = parse_kernel(file->text_attribute("/", "kernel"));
     stored.fitted = read_fitted(*file);
+    stored.ids = file->read_text("/ids");
     stored.reader = training.emplace(*file, "/training").reader_options();
   });
   stored.training = training->read(comm, {0, training->size()});
@@ -136,6 +154,9 @@ StoredModel read_model(const Communicator& comm, const Path& path) {
     const Range mine = stored.training.partition.mine();
     stored.model.coefficients =
         Table(mine.size(), shape[1], file->read<double>("/dual_coef", mine));
+    if (!stored.model.noise.alphas.empty())
+      stored.model.noise.weights =
+          Table(mine.size(), shape[1], file->read<double>("/noise/weight", mine));
     if (shape[0] != stored.training.size() || !is_consistent(stored.model)) {
       refuse("{} is damaged: its coefficients, outputs and training set do not agree",
              path.string());

@@ -14,13 +14,17 @@ struct StoredModel {
   Samples training;
   ReaderOptions reader;
   FittedTables fitted;
+  std::vector<std::string> ids;  ///< Of all training samples.
 };
 
 /// Collective.
 void write_model(ResultFile& file, const Model& model, const FeatureSpace& space,
                  const Dataset& training, const ReaderOptions& reader);
 
-/// Reads a `model` or `pca` result, each rank its share of the training set. Collective.
+/// A stored model without its coefficients.
+Model read_outputs(const Hdf5File& file);
+
+/// Reads a `model`, `cv` or `pca` result, each rank its share of the training set. Collective.
 StoredModel read_model(const Communicator& comm, const Path& path);
 
 }  // namespace gramtile

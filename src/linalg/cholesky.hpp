@@ -1,3 +1,4 @@
+// Everything is collective. T is double or float.
 #pragma once
 
 #include <optional>
@@ -8,13 +9,22 @@
 namespace gramtile {
 
 /// Overwrites the lower triangle with its Cholesky factor. If the matrix is not positive definite,
-/// returns the row at which that showed. Collective.
-std::optional<Index> factorise_cholesky(DistributedMatrix& matrix);
+/// returns the row at which that showed.
+template <class T>
+std::optional<Index> factorise_cholesky(Distributed<T>& matrix);
 
-/// Solves L·Lᵀ·X = B. Every rank gives all of B and gets all of X. Collective.
-Table solve_cholesky(const DistributedMatrix& factor, const Table& right_sides);
+/// Solves L·Lᵀ·X = B. Every rank gives all of B and gets all of X.
+template <class T>
+Table solve_cholesky(const Distributed<T>& factor, const Table& right_sides);
 
-/// A rough time for `factorise_cholesky`, from this rank's BLAS speed. 0 where it is negligible.
-double cholesky_seconds(const Grid& grid, Index n);
+/// Overwrites `sides` with L⁻¹·sides.
+void solve_lower(const DistributedMatrix& factor, DistributedMatrix& sides);
+
+/// Overwrites the factor with the lower triangle of (L·Lᵀ)⁻¹.
+void invert_cholesky(DistributedMatrix& factor);
+
+/// A rough time for `factorise_cholesky` in double precision, from this rank's BLAS speed. 0 where
+/// it is negligible. Not collective.
+double cholesky_seconds(int ranks, Index n);
 
 }  // namespace gramtile

@@ -36,6 +36,31 @@ Table transpose(const Table& table) {
   return turned;
 }
 
+Table lower_row_products(const Table& table) {
+  Table products(table.rows(), table.rows());
+  if (table.values().empty()) return products;
+  const double one = 1;
+  dsyrk_("U", "T", Int(table.rows()), Int(table.columns()), &one, table.values().data(),
+         Int(table.columns()), &one, products.values().data(), Int(table.rows()), 1, 1);
+  return products;
+}
+
+void factorise_local_cholesky(Table& matrix) {
+  if (matrix.rows() == 0) return;
+  int info = 0;
+  dpotrf_("U", Int(matrix.rows()), matrix.values().data(), Int(matrix.rows()), &info, 1);
+  if (info != 0) fail("LAPACK's Cholesky factorisation failed (info {})", info);
+}
+
+void solve_local_cholesky(const Table& factor, Table& sides) {
+  for (Index j = 0; j < sides.columns() && sides.rows() > 0; ++j) {
+    for (const char* form : {"T", "N"}) {
+      dtrsv_("U", form, "N", Int(factor.rows()), factor.values().data(), Int(factor.rows()),
+             &sides(0, j), Int(sides.columns()), 1, 1, 1);
+    }
+  }
+}
+
 Eigenpairs local_eigenpairs(Table matrix, Index count) {
   const Index n = matrix.rows();
   if (count == 0) return {{}, Table(n, 0)};
@@ -67,8 +92,10 @@ double seconds_for_flops(double flops) {
     add_product(factor, factor, tile_of(sum));
     return watch.seconds();
   };
-  time_product();  // BLAS sets up its buffers in the first call
-  return time_product() * flops / (2.0 * kOrder * kOrder * kOrder);
+  // BLAS sets up its buffers and wakes its threads in the first calls.
+  double best = time_product();
+  for (int repeat = 0; repeat < 7; ++repeat) best = std::min(best, time_product());
+  return best * flops / (2.0 * kOrder * kOrder * kOrder);
 }
 
 }  // namespace gramtile

@@ -54,6 +54,13 @@ inline Operand transposed(Operand operand) {
 void add_product(const Operand& left, const Operand& right, const Tile& sum, double scale = 1);
 Table product_of(const Operand& left, const Operand& right);
 Table transpose(const Table& table);
+/// The lower triangle of table · tableᵀ.
+Table lower_row_products(const Table& table);
+
+/// Overwrites the lower triangle of a positive definite matrix with its Cholesky factor L.
+void factorise_local_cholesky(Table& matrix);
+/// Overwrites `sides` with (L·Lᵀ)⁻¹·sides.
+void solve_local_cholesky(const Table& factor, Table& sides);
 
 struct Eigenpairs {
   std::vector<double> values;  ///< Largest first.

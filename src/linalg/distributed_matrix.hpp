@@ -10,14 +10,17 @@
 
 namespace gramtile {
 
+class BlacsContext;
+
 /// A matrix in ScaLAPACK's block-cyclic layout. Each rank holds its part column by column.
-class DistributedMatrix {
+template <class T>
+class Distributed {
  public:
   /// Uninitialised: memory becomes resident only where it is written. Collective.
-  DistributedMatrix(const Grid& grid, Index rows, Index columns);
+  Distributed(const Grid& grid, Index rows, Index columns);
 
   /// Another matrix that ScaLAPACK can combine with this one.
-  [[nodiscard]] DistributedMatrix sibling(Index rows, Index columns) const;
+  [[nodiscard]] Distributed sibling(Index rows, Index columns) const;
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const BlockCyclic& rows() const { return rows_; }
@@ -25,12 +28,10 @@ class DistributedMatrix {
 
   /// The distance from one local column to the next.
   [[nodiscard]] Index stride() const { return stride_; }
-  double* data() { return values_.data(); }
-  [[nodiscard]] const double* data() const { return values_.data(); }
-  double& local(Index row, Index column) { return values_[column * stride_ + row]; }
-  [[nodiscard]] double local(Index row, Index column) const {
-    return values_[column * stride_ + row];
-  }
+  T* data() { return values_.data(); }
+  [[nodiscard]] const T* data() const { return values_.data(); }
+  T& local(Index row, Index column) { return values_[column * stride_ + row]; }
+  [[nodiscard]] T local(Index row, Index column) const { return values_[column * stride_ + row]; }
   [[nodiscard]] std::array<int, 9> descriptor() const;
 
   /// The local rows that are on or below the diagonal in a local column.
@@ -59,21 +60,23 @@ class DistributedMatrix {
   [[nodiscard]] Table share_of_rows(const Partition& partition, Range wanted) const;
 
  private:
-  class BlacsContext;
-
-  DistributedMatrix(const Grid& grid, std::shared_ptr<const BlacsContext> context, Index rows,
-                    Index columns);
+  Distributed(const Grid& grid, std::shared_ptr<const BlacsContext> context, Index rows,
+              Index columns);
 
   Grid grid_;
   std::shared_ptr<const BlacsContext> context_;
   BlockCyclic rows_;
   BlockCyclic columns_;
   Index stride_;
-  Buffer<double> values_;
+  Buffer<T> values_;
 };
+
+using DistributedMatrix = Distributed<double>;
 
 /// The elements that the fullest rank allocates for a matrix of order n.
 double local_elements(GridShape shape, Index block, Index n);
+
+bool is_indexable(GridShape shape, Index block, Index n);
 
 /// Refuses an order whose local parts would pass ScaLAPACK's 32-bit indices, and says how many
 /// ranks would do.

@@ -40,11 +40,6 @@ double workspace(GridShape shape, Index block, Index order, Index count) {
   return panels + std::max(reduction, vectors);
 }
 
-bool fits_indices(GridShape shape, Index block, Index n, Index count) {
-  return std::max(workspace(shape, block, n, count), local_elements(shape, block, n)) <=
-         std::numeric_limits<int>::max();
-}
-
 /// Fills `values` and the first columns of `vectors`, smallest first, and returns how many.
 Index solve_eigenproblem(DistributedMatrix& matrix, Index count, std::vector<double>& values,
                          DistributedMatrix& vectors) {
@@ -103,29 +98,36 @@ Eigenpairs largest_eigenpairs(DistributedMatrix matrix, Index count, const Parti
   return pairs;
 }
 
-double eigensolver_bytes(const Grid& grid, Index n, Index count) {
-  if (!fits_indices(grid.shape, grid.block, n, count)) {
-    // Whole squares only: they alone shrink the reduction's workspace.
-    constexpr int kLargestSide = 4096;
-    int side = 1;
-    while (side < kLargestSide && !fits_indices({side, side}, grid.block, n, count)) ++side;
-    refuse(
-        "{} of {} samples on a {}x{} grid pass ScaLAPACK's limit of 2^31 elements for each rank; "
-        "use {}, or fewer samples with --sample",
-        counted(count, "component"), with_commas(n), grid.shape.rows, grid.shape.columns,
-        side < kLargestSide ? fmt::format("{} ranks", side * side) : "fewer components");
-  }
-  const double matrix = local_elements(grid.shape, grid.block, n);
-  const double vectors = wants_few(n, count) ? matrix * static_cast<double>(count + grid.block) /
-                                                   static_cast<double>(n)
-                                             : matrix;
-  return sizeof(double) * (matrix + vectors + workspace(grid.shape, grid.block, n, count));
+bool eigensolver_is_indexable(GridShape shape, Index block, Index n, Index count) {
+  return is_indexable(shape, block, n) &&
+         workspace(shape, block, n, count) <= std::numeric_limits<int>::max();
 }
 
-double eigensolver_seconds(const Grid& grid, Index n, Index count) {
+void require_eigensolver_indexable(GridShape shape, Index block, Index n, Index count) {
+  if (eigensolver_is_indexable(shape, block, n, count)) return;
+  // Whole squares only: they alone shrink the reduction's workspace.
+  constexpr int kLargestSide = 4096;
+  int side = 1;
+  while (side < kLargestSide && !eigensolver_is_indexable({side, side}, block, n, count)) ++side;
+  refuse(
+      "{} of {} samples on a {}x{} grid pass ScaLAPACK's limit of 2^31 elements for each rank; "
+      "use {}, or fewer samples with --sample",
+      counted(count, "component"), with_commas(n), shape.rows, shape.columns,
+      side < kLargestSide ? fmt::format("{} ranks", side * side) : "fewer components");
+}
+
+double eigensolver_bytes(GridShape shape, Index block, Index n, Index count) {
+  const double matrix = local_elements(shape, block, n);
+  const double vectors = wants_few(n, count)
+                             ? matrix * static_cast<double>(count + block) / static_cast<double>(n)
+                             : matrix;
+  return sizeof(double) * (matrix + vectors + workspace(shape, block, n, count));
+}
+
+double eigensolver_seconds(int ranks, Index n, Index count) {
   // Half of the reduction's 4n³/3 operations run at the speed of memory, not of a matrix product.
   const double weight = wants_few(n, count) ? 4 : 8;
-  return seconds_for_flops(weight * std::pow(n, 3) / grid.comm.size());
+  return seconds_for_flops(weight * std::pow(n, 3) / ranks);
 }
 
 }  // namespace gramtile

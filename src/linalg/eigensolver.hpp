@@ -11,11 +11,15 @@ namespace gramtile {
 /// rank's share of the vectors' rows. Collective.
 Eigenpairs largest_eigenpairs(DistributedMatrix matrix, Index count, const Partition& partition);
 
-/// The memory that this takes on the fullest rank, the matrix included. Refuses an order that is
-/// past ScaLAPACK's 32-bit workspaces.
-double eigensolver_bytes(const Grid& grid, Index n, Index count);
+/// The memory that this takes on the fullest rank, the matrix included.
+double eigensolver_bytes(GridShape shape, Index block, Index n, Index count);
+
+/// Whether its workspaces are within ScaLAPACK's 32-bit indices.
+bool eigensolver_is_indexable(GridShape shape, Index block, Index n, Index count);
+/// Refuses if not, and says how many ranks would do.
+void require_eigensolver_indexable(GridShape shape, Index block, Index n, Index count);
 
 /// A rough time for it, from this rank's BLAS speed. 0 where it is negligible.
-double eigensolver_seconds(const Grid& grid, Index n, Index count);
+double eigensolver_seconds(int ranks, Index n, Index count);
 
 }  // namespace gramtile

@@ -21,6 +21,29 @@ void pdpotrs_(const char* uplo, const int* n, const int* nrhs, const double* a, 
               const int* ja, const int* desca, double* b, const int* ib, const int* jb,
               const int* descb, int* info, std::size_t);
 
+void pspotrf_(const char* uplo, const int* n, float* a, const int* ia, const int* ja,
+              const int* desca, int* info, std::size_t);
+
+void pspotrs_(const char* uplo, const int* n, const int* nrhs, const float* a, const int* ia,
+              const int* ja, const int* desca, float* b, const int* ib, const int* jb,
+              const int* descb, int* info, std::size_t);
+
+void pdpotri_(const char* uplo, const int* n, double* a, const int* ia, const int* ja,
+              const int* desca, int* info, std::size_t);
+
+// These three are written in C, and take no lengths.
+void pdtrsv_(const char* uplo, const char* trans, const char* diag, const int* n, const double* a,
+             const int* ia, const int* ja, const int* desca, double* x, const int* ix,
+             const int* jx, const int* descx, const int* incx);
+
+void pstrsv_(const char* uplo, const char* trans, const char* diag, const int* n, const float* a,
+             const int* ia, const int* ja, const int* desca, float* x, const int* ix, const int* jx,
+             const int* descx, const int* incx);
+
+void pdtrsm_(const char* side, const char* uplo, const char* trans, const char* diag, const int* m,
+             const int* n, const double* alpha, const double* a, const int* ia, const int* ja,
+             const int* desca, double* b, const int* ib, const int* jb, const int* descb);
+
 void pdsyevd_(const char* jobz, const char* uplo, const int* n, double* a, const int* ia,
               const int* ja, const int* desca, double* w, double* z, const int* iz, const int* jz,
               const int* descz, double* work, const int* lwork, int* iwork, const int* liwork,

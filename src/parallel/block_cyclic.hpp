@@ -33,6 +33,11 @@ struct BlockCyclic {
     return position / cycle * block + std::clamp<Index>(position % cycle - me * block, 0, block);
   }
 
+  /// The local indices of those among a range of global ones.
+  [[nodiscard]] Range held_among(Range range) const {
+    return {held_before(GlobalIndex{range.begin}), held_before(GlobalIndex{range.end})};
+  }
+
   [[nodiscard]] Index local_size() const { return held_before(GlobalIndex{size}); }
 
   [[nodiscard]] GlobalIndex global(LocalIndex index) const {

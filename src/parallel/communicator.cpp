@@ -20,6 +20,11 @@ void in_messages(Range items, Index item_bytes, const Send& send) {
   }
 }
 
+void count_message(Index bytes) {
+  traffic().sent_bytes += bytes;
+  traffic().largest_message = std::max(traffic().largest_message, bytes);
+}
+
 template <class Make>
 std::shared_ptr<const Communicator::Handle> new_handle(const Make& make) {
   auto handle = std::make_shared<Communicator::Handle>();
@@ -35,6 +40,7 @@ void reduce_in_place(MPI_Comm comm, Reduction reduction, std::span<T> values, MP
   if (reduction == Reduction::min) operation = MPI_MIN;
   if (reduction == Reduction::max) operation = MPI_MAX;
   in_messages({0, std::ssize(values)}, sizeof(T), [&](Index first, int count) {
+    count_message(count * Index{sizeof(T)});
     MPI_Allreduce(MPI_IN_PLACE, &values[first], count, type, operation, comm);
   });
 }
@@ -53,6 +59,11 @@ std::optional<Error> error_of(const std::function<void()>& work) {
 }
 
 }  // namespace
+
+Traffic& traffic() {
+  static Traffic counts;
+  return counts;
+}
 
 Communicator::Handle::~Handle() {
   int finalised = 0;
@@ -86,8 +97,8 @@ void Communicator::together(const std::function<void()>& work) const {
   if (first == size_) return;
   std::string message = error ? error->what() : "";
   broadcast(message, first);
-  const bool refused = any(rank_ == first && error->kind() == Error::Kind::refusal);
-  throw Error(refused ? Error::Kind::refusal : Error::Kind::failure, message);
+  const auto kind = max<Index>(rank_ == first ? static_cast<Index>(error->kind()) : 0);
+  throw Error(static_cast<Error::Kind>(kind), message);
 }
 
 void Communicator::on_root(const std::function<void()>& work) const {
@@ -97,11 +108,11 @@ void Communicator::on_root(const std::function<void()>& work) const {
 }
 
 void Communicator::reduce(Reduction reduction, std::span<double> values) const {
-  reduce_in_place(handle_->comm, reduction, values, MPI_DOUBLE);
+  if (size_ > 1) reduce_in_place(handle_->comm, reduction, values, MPI_DOUBLE);
 }
 
 void Communicator::reduce(Reduction reduction, std::span<Index> values) const {
-  reduce_in_place(handle_->comm, reduction, values, MPI_INT64_T);
+  if (size_ > 1) reduce_in_place(handle_->comm, reduction, values, MPI_INT64_T);
 }
 
 void Communicator::broadcast(Table& table, int from) const {
@@ -113,6 +124,7 @@ void Communicator::broadcast(Table& table, int from) const {
 
 void Communicator::broadcast_bytes(std::span<std::byte> bytes, int from) const {
   in_messages({0, std::ssize(bytes)}, 1, [&](Index first, int count) {
+    count_message(count);
     MPI_Bcast(&bytes[first], count, MPI_BYTE, from, handle_->comm);
   });
 }
@@ -144,6 +156,7 @@ void Communicator::exchange_bytes(Index item_bytes, const void* sent, std::span<
     });
     const int target = (rank_ + shift) % size_;
     in_messages(bytes(parts[target]), 1, [&](Index first, int count) {
+      count_message(count);
       MPI_Isend(from + first, count, MPI_BYTE, target, 0, handle_->comm, &requests.emplace_back());
     });
   }

@@ -122,6 +122,14 @@ class Communicator {
   int size_ = 1;
 };
 
+/// What this process has handed to MPI for other ranks, over all communicators. A collective sum or
+/// broadcast counts once. ScaLAPACK's own messages are not in it.
+struct Traffic {
+  Index sent_bytes = 0;
+  Index largest_message = 0;
+};
+Traffic& traffic();
+
 const Communicator& communicator_of(const Session& session);
 
 }  // namespace gramtile

@@ -26,8 +26,10 @@ int share_of_cores(const Communicator& node) {
 }  // namespace
 
 Job::Job(Communicator comm, Listener listener, std::optional<int> threads,
-         std::optional<Index> memory_bytes)
-    : comm_(std::move(comm)), reporter_(comm_.is_root() ? std::move(listener) : Listener{}) {
+         std::optional<Index> memory_bytes, double checkpoint_seconds)
+    : comm_(std::move(comm)),
+      reporter_(comm_.is_root() ? std::move(listener) : Listener{}),
+      checkpoint_(comm_, checkpoint_seconds) {
   const Communicator node = comm_.same_node();
   set_thread_count(threads.value_or(share_of_cores(node)));
   memory_bytes_ = memory_bytes.value_or(node.min(node_memory_bytes()) / node.size());

@@ -6,7 +6,7 @@
 
 #include "core/reporter.hpp"
 #include "core/timer.hpp"
-#include "parallel/communicator.hpp"
+#include "parallel/checkpoint.hpp"
 
 namespace gramtile {
 
@@ -16,10 +16,12 @@ class Job {
   /// Sets the thread count. Without `threads` or `memory_bytes`, a rank takes its share of the
   /// cores and the memory that the launcher gave the job. Collective.
   explicit Job(Communicator comm, Listener listener = {}, std::optional<int> threads = {},
-               std::optional<Index> memory_bytes = {});
+               std::optional<Index> memory_bytes = {}, double checkpoint_seconds = 300);
 
   [[nodiscard]] const Communicator& comm() const { return comm_; }
   [[nodiscard]] const PhaseTimer& timer() const { return timer_; }
+
+  Checkpoint& checkpoint() { return checkpoint_; }
 
   PhaseTimer::Scope phase(Phase phase) { return {timer_, phase}; }
   /// Only rank 0's steps and warnings are heard, so that each shows once.
@@ -33,6 +35,7 @@ class Job {
   void count_fill_seconds(double seconds) { fill_seconds_ += seconds; }
   [[nodiscard]] double fill_seconds() const { return fill_seconds_; }
 
+  [[nodiscard]] Index memory_bytes() const { return memory_bytes_; }
   /// What the tightest rank has left of its budget. Collective.
   [[nodiscard]] double spare_bytes() const;
   /// Refuses unless each rank has room for its `bytes` more. `purpose` starts the message, and
@@ -46,6 +49,7 @@ class Job {
   Communicator comm_;
   Reporter reporter_;
   PhaseTimer timer_;
+  Checkpoint checkpoint_;
   Index memory_bytes_ = 0;
   std::atomic<double> fill_seconds_ = 0;
 };

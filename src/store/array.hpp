@@ -11,6 +11,12 @@ namespace gramtile {
 
 enum class Element { float64, float32, int64, uint8, text };
 
+/// For text, of a pointer to it.
+constexpr Index element_bytes(Element type) {
+  if (type == Element::uint8) return 1;
+  return type == Element::float32 ? 4 : 8;
+}
+
 template <class T>
 constexpr Element element_of() {
   if constexpr (std::is_same_v<T, double>) {

@@ -154,10 +154,12 @@ void Hdf5File::set_attribute(const std::string& object, const std::string& name,
                              const std::string& value) {
   const char* const text = value.c_str();
   write_attribute(object, name, Element::text, &text);
+  if (checksums_ != nullptr) checksums_->set_attribute(object, name, std::array{value});
 }
 
 void Hdf5File::set_attribute(const std::string& object, const std::string& name, Index value) {
   write_attribute(object, name, Element::int64, &value);
+  if (checksums_ != nullptr) checksums_->set_attribute(object, name, std::array{value});
 }
 
 void Hdf5File::create_array(const std::string& name, const Axes& axes, Element type, bool grows) {
@@ -187,7 +189,10 @@ void Hdf5File::create_array(const std::string& name, const Axes& axes, Element t
   const Hdf5Handle space(H5Screate_simple(rank, extent.data(), largest.data()));
   const Hdf5Handle array = own(
       H5Dcreate2(id_, name.c_str(), hdf5_type(type), space, links, creation, H5P_DEFAULT), name);
-  set_attribute(name, "dimensions", join(axis_names, ","));
+  const std::string dimensions = join(axis_names, ",");
+  const char* const text = dimensions.c_str();
+  write_attribute(name, "dimensions", Element::text, &text);
+  if (checksums_ != nullptr) checksums_->sum_of(name, type);
 }
 
 void Hdf5File::declare(const std::string& name, const Axes& axes, Element type) {
@@ -196,6 +201,7 @@ void Hdf5File::declare(const std::string& name, const Axes& axes, Element type) 
 
 void Hdf5File::write_rows(const std::string& name, Index first_row, const Elements& values) {
   if (values.count == 0) return;
+  if (checksums_ != nullptr) checksums_->add(name, first_row * row_size(name), values);
   std::vector<const char*> texts;
   if (values.type == Element::text) {
     for (const auto& text : std::span(static_cast<const std::string*>(values.data), values.count)) {
@@ -286,6 +292,12 @@ std::vector<Index> Hdf5File::shape(const std::string& name, Index axes) const {
 
 bool Hdf5File::is_text(const std::string& name) const {
   return H5Tget_class(Hdf5Handle(H5Dget_type(open_array(name)))) == H5T_STRING;
+}
+
+Index Hdf5File::used_bytes() const {
+  haddr_t end = 0;
+  check(H5Fget_eoa(id_, &end), "");
+  return narrow<Index>(end);
 }
 
 Index Hdf5File::byte_offset(const std::string& name) const {

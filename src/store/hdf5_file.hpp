@@ -8,7 +8,7 @@
 #include "core/buffer.hpp"
 #include "core/file.hpp"
 #include "parallel/communicator.hpp"
-#include "store/array.hpp"
+#include "store/checksums.hpp"
 
 namespace gramtile {
 
@@ -41,6 +41,9 @@ class Hdf5File {
   void close();
   [[nodiscard]] const Path& path() const { return path_; }
 
+  /// From now on, adds all that is written to `checksums`.
+  void track(Checksums& checksums) { checksums_ = &checksums; }
+
   void set_attribute(const std::string& object, const std::string& name, const std::string& value);
   void set_attribute(const std::string& object, const std::string& name, Index value);
 
@@ -65,6 +68,8 @@ class Hdf5File {
   /// The elements in one row.
   [[nodiscard]] Index row_size(const std::string& name) const;
   [[nodiscard]] bool is_text(const std::string& name) const;
+  /// Without any space that was reserved beyond them.
+  [[nodiscard]] Index used_bytes() const;
   /// Where in the file a declared array starts.
   [[nodiscard]] Index byte_offset(const std::string& name) const;
 
@@ -95,6 +100,7 @@ class Hdf5File {
   Path path_;
   bool reading_ = false;
   bool shared_ = false;
+  Checksums* checksums_ = nullptr;
   std::int64_t id_ = -1;
 };
 

@@ -1,6 +1,7 @@
 #include "store/pending_output.hpp"
 
 #include "core/errors.hpp"
+#include "core/stop.hpp"
 
 namespace gramtile {
 namespace {
@@ -30,11 +31,28 @@ PendingOutput::PendingOutput(Communicator comm, OutputRequest request, Kind kind
     require_replaceable();
     claim();
   });
+  try {
+    if (request_.checkpoint != nullptr)
+      request_.checkpoint->open(path(), request_.inputs, request_.settings, request_.force);
+  } catch (const Error&) {
+    std::error_code ignored;
+    if (lock_ && lock_->size() == 0) fs::remove(partial_, ignored);
+    throw;
+  }
+  comm_.on_root([&] {
+    if (!has_checkpoint()) clear_partial();
+  });
 }
 
 PendingOutput::~PendingOutput() {
+  if (!lock_ || has_checkpoint()) return;
+  if (request_.checkpoint != nullptr) request_.checkpoint->tidy();
   std::error_code ignored;
-  if (lock_) fs::remove_all(partial_, ignored);
+  fs::remove_all(partial_, ignored);
+}
+
+bool PendingOutput::has_checkpoint() const {
+  return request_.checkpoint != nullptr && request_.checkpoint->exists();
 }
 
 void PendingOutput::require_replaceable() const {
@@ -75,7 +93,11 @@ void PendingOutput::claim() {
   if (!lock_->try_lock()) {
     refuse("another job is writing {}; wait for it, or choose another output", path().string());
   }
-  // What is there is left from a job that was killed.
+  heartbeat_.emplace(path());
+}
+
+// What is there is left from a job that was killed.
+void PendingOutput::clear_partial() const {
   if (kind_ == Kind::file) return lock_->truncate();
   for (const fs::directory_entry& entry : fs::directory_iterator(partial_)) fs::remove(entry);
 }
@@ -90,6 +112,7 @@ void PendingOutput::rename_into_place() const {
 }
 
 void PendingOutput::commit() {
+  const StopDelay delay;
   comm_.on_root([&] {
     lock_->sync();
     try {
@@ -102,6 +125,8 @@ void PendingOutput::commit() {
     lock_.reset();
     File(folder_of(path()), File::Mode::read).sync();
   });
+  if (request_.checkpoint != nullptr) request_.checkpoint->discard();
+  withdraw_stop();  // there is nothing left to stop
 }
 
 }  // namespace gramtile

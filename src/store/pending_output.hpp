@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "core/file.hpp"
-#include "parallel/communicator.hpp"
+#include "parallel/checkpoint.hpp"
+#include "store/heartbeat.hpp"
 
 namespace gramtile {
 
@@ -12,10 +13,15 @@ struct OutputRequest {
   Path path;
   bool force = false;
   std::vector<Path> inputs;  ///< Never replaced, even with `force`.
+  /// Opened beside the output, for a job with these inputs and settings. It must outlive the
+  /// output.
+  Checkpoint* checkpoint = nullptr;
+  std::string settings;
 };
 
 /// An output that is written as `PATH.partial` and becomes `PATH` by a rename, so that whatever has
-/// the final name is whole. Without a `commit`, nothing is left behind and an older `PATH` stays.
+/// the final name is whole. Without a `commit`, an older `PATH` stays, and nothing else
+/// is left behind unless a checkpoint has been saved.
 class PendingOutput {
  public:
   enum class Kind { file, folder };
@@ -28,7 +34,7 @@ class PendingOutput {
   PendingOutput& operator=(const PendingOutput&) = delete;
 
   [[nodiscard]] const Path& path() const { return request_.path; }
-  /// Where to write: an empty file, or an empty folder.
+  /// Where to write: an empty file or folder, unless the job resumes.
   [[nodiscard]] const Path& partial() const { return partial_; }
 
   /// Each rank has synced what it wrote. Collective.
@@ -37,6 +43,8 @@ class PendingOutput {
  private:
   void require_replaceable() const;
   void claim();
+  void clear_partial() const;
+  [[nodiscard]] bool has_checkpoint() const;
   void rename_into_place() const;
 
   Communicator comm_;
@@ -44,6 +52,7 @@ class PendingOutput {
   Kind kind_;
   Path partial_;
   std::optional<File> lock_;  ///< On rank 0, for as long as the partial output is ours to remove.
+  std::optional<Heartbeat> heartbeat_;
 };
 
 }  // namespace gramtile

@@ -6,38 +6,36 @@
 namespace gramtile {
 
 ResultFile::ResultFile(const Communicator& comm, OutputRequest request, const std::string& kind)
-    : comm_(comm), output_(comm, std::move(request)) {
-  comm_.on_root([&] {
-    file_.emplace(output_.partial(), Hdf5File::Mode::create);
-    file_->set_attribute("/", "kind", kind);
-    file_->set_attribute("/", "format_version", kFormatVersion);
-  });
+    : comm_(comm), output_(comm, std::move(request)), kind_(kind) {}
+
+void ResultFile::reserve(Index bytes) {
+  comm_.on_root([&] { File(output_.partial(), File::Mode::write).reserve(bytes); });
+}
+
+void ResultFile::write_kind(Hdf5File& file) const {
+  file.set_attribute("/", "kind", kind_);
+  file.set_attribute("/", "format_version", kFormatVersion);
 }
 
 void ResultFile::edit(const std::function<void(Hdf5File&)>& change) {
+  const bool first = !std::exchange(created_, true);
   comm_.on_root([&] {
-    if (!file_) file_.emplace(output_.partial(), Hdf5File::Mode::update);
+    if (!file_)
+      file_.emplace(output_.partial(), first ? Hdf5File::Mode::create : Hdf5File::Mode::update)
+          .track(checksums_);
+    if (first) write_kind(*file_);
     change(*file_);
   });
 }
 
-void ResultFile::share() {
-  edit([](Hdf5File& file) { file.close(); });
+void ResultFile::open_raw(std::optional<File>& raw) const {
   comm_.together([&] {
     if (!exists(output_.partial())) {
       refuse("rank {} cannot see {}; write to a file system that all nodes share", comm_.rank(),
              output_.partial().string());
     }
-    raw_.emplace(output_.partial(), File::Mode::write);
+    raw.emplace(output_.partial(), File::Mode::write);
   });
-  file_.emplace(output_.partial(), comm_);
-}
-
-void ResultFile::unshare() {
-  comm_.together([&] { raw_->sync(); });
-  comm_.together([&] { file_->close(); });
-  file_.reset();
-  raw_.reset();
 }
 
 void ResultFile::write_shares(const std::vector<ArrayShare>& shares) {
@@ -49,69 +47,40 @@ void ResultFile::write_shares(const std::vector<ArrayShare>& shares) {
     whole[0].size = rows.size();
     edit([&](Hdf5File& file) { file.declare(share.name, whole, share.values.type); });
   }
-  share();
+  edit([](Hdf5File& file) { file.close(); });
+  std::optional<File> raw;
+  open_raw(raw);
+  file_.emplace(output_.partial(), comm_).track(checksums_);
   comm_.together([&] {
     for (std::size_t i = 0; i < shares.size(); ++i) {
       file_->write_rows(shares[i].name, first_rows[i], shares[i].values);
     }
   });
-  unshare();
+  comm_.together([&] { raw->sync(); });
+  comm_.together([&] { file_->close(); });
+  file_.reset();
 }
 
 void ResultFile::commit() {
-  edit([](Hdf5File& file) {
+  edit([&](Hdf5File& file) { write_kind(file); });
+  const std::string listing = checksums_.listing(comm_, file_ ? &*file_ : nullptr);
+  edit([&](Hdf5File& file) {
+    file.set_attribute("/", "checksums", listing);
     file.set_attribute("/", "complete", 1);
     file.close();
+    // With no slack at its end, a copy that is a single byte short shows as truncated.
+    File(file.path(), File::Mode::write)
+        .truncate(Hdf5File(file.path(), Hdf5File::Mode::read).used_bytes());
   });
   output_.commit();
 }
 
-RowStream::RowStream(ResultFile& file, std::string name, const Axes& axes, Element type)
-    : file_(file), name_(std::move(name)), columns_(axes[1].size), type_(type) {
-  file_.edit([&](Hdf5File& hdf5) {
-    hdf5.declare(name_, axes, type);
-    first_byte_ = hdf5.byte_offset(name_);
-  });
-  first_byte_ = file_.comm().max(first_byte_);
-  file_.share();
+const Hdf5File& open_result(std::optional<Hdf5File>& file, const Path& path) {
+  const File readable(path, File::Mode::read);
+  if (!Hdf5File::is_hdf5(path))
+    refuse("{} is not an HDF5 result, or its start is damaged", path.string());
+  return file.emplace(path, Hdf5File::Mode::read);
 }
-
-Elements RowStream::stored(std::span<const double> values) {
-  if (type_ != Element::float32) return values;
-  rounded_.resize(values.size());
-  std::ranges::transform(values, rounded_.begin(), [](double v) { return static_cast<float>(v); });
-  return rounded_;
-}
-
-Range RowStream::bytes_at(Index row, Index column, Index count) const {
-  const Index element_bytes = type_ == Element::float32 ? sizeof(float) : sizeof(double);
-  const Index start = first_byte_ + (row * columns_ + column) * element_bytes;
-  return {start, start + count * element_bytes};
-}
-
-// Not through MPI-IO, which would read and write back the gaps, where other ranks are at work.
-void RowStream::write(Index first_row, Index first_column, const Table& block) {
-  for (Index i = 0; i < block.rows(); ++i) {
-    const Range bytes = bytes_at(first_row + i, first_column, block.columns());
-    file_.raw_->write(bytes.begin, {static_cast<const char*>(stored(block.row(i)).data),
-                                    static_cast<std::size_t>(bytes.size())});
-  }
-}
-
-void RowStream::write(Index first_row, std::span<const double> values) {
-  file_.file_->write_rows(name_, first_row, stored(values));
-  in_flight_.push_back(bytes_at(first_row, 0, std::ssize(values)));
-  bytes_in_flight_ += in_flight_.back().size();
-  file_.raw_->start_flush(in_flight_.back());
-  constexpr Index kMostInFlight = Index{128} << 20;
-  while (bytes_in_flight_ > kMostInFlight) {
-    file_.raw_->finish_flush(in_flight_.front());
-    bytes_in_flight_ -= in_flight_.front().size();
-    in_flight_.pop_front();
-  }
-}
-
-void RowStream::finish() { file_.unshare(); }
 
 std::string result_kind(const Hdf5File& file) {
   const std::string path = file.path();

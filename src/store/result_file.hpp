@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -30,6 +29,9 @@ class ResultFile {
   [[nodiscard]] const Communicator& comm() const { return comm_; }
   [[nodiscard]] const Path& path() const { return output_.path(); }
 
+  /// Claims disk space until the first `edit`, so that a full disk shows before the work.
+  void reserve(Index bytes);
+
   /// Rank 0 runs `change` on the file.
   void edit(const std::function<void(Hdf5File&)>& change);
 
@@ -42,46 +44,20 @@ class ResultFile {
  private:
   friend class RowStream;
 
-  /// Hands the file from rank 0 to all ranks, with its disk space reserved.
-  void share();
-  void unshare();
+  /// Opens the partial file as plain bytes, on every rank.
+  void open_raw(std::optional<File>& raw) const;
+  void write_kind(Hdf5File& file) const;
 
   Communicator comm_;
   PendingOutput output_;
+  std::string kind_;
+  Checksums checksums_;
+  bool created_ = false;
   std::optional<Hdf5File> file_;
-  std::optional<File> raw_;  ///< The same file while it is shared, for flushing.
 };
 
-/// A large matrix in a result, to which each rank writes bands of whole rows at its own pace. Bands
-/// go on to the disk while the next are computed, and do not pile up in the page cache.
-class RowStream {
- public:
-  /// `type` is float64 or float32. Collective. The file takes nothing else until `finish`.
-  RowStream(ResultFile& file, std::string name, const Axes& axes, Element type);
-
-  /// Not collective: call it within `Communicator::together`.
-  void write(Index first_row, std::span<const double> values);
-
-  /// The same for a block of rows that are not whole.
-  void write(Index first_row, Index first_column, const Table& block);
-
-  /// Collective.
-  void finish();
-
- private:
-  /// `values` in the type of the array, until the next call.
-  Elements stored(std::span<const double> values);
-  [[nodiscard]] Range bytes_at(Index row, Index column, Index count) const;
-
-  ResultFile& file_;
-  std::string name_;
-  Index columns_;
-  Element type_;
-  Buffer<float> rounded_;
-  Index first_byte_ = 0;
-  std::deque<Range> in_flight_;
-  Index bytes_in_flight_ = 0;
-};
+/// Opens a file to read it as a result, with a plain refusal of what is no HDF5 file.
+const Hdf5File& open_result(std::optional<Hdf5File>& file, const Path& path);
 
 /// The `kind` of a result. Refuses a file that is not a complete result in a format that we know.
 std::string result_kind(const Hdf5File& file);

@@ -8,10 +8,13 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
+import accuracy_rows
+import cluster_rows
 import h5py
 import kernel_rows
 import numpy as np
 import peers
+import solver_rows
 from measure import MIB, Bench, Launcher, better_of_two, dd_seconds, report
 
 
@@ -50,48 +53,6 @@ def gram(bench: Bench) -> None:
         "dd conv=fsync",
         dd,
         f"{whole / dd:.2f} times as long; a rank peaks at {peak:.0f} MiB",
-    )
-
-
-def require_solution(bench: Bench, model: Path, alpha: float) -> None:
-    """The model must solve the system as SciPy's features give it."""
-    features = peers.wl_features(bench.graphs, 3)
-    features = features.multiply(1 / np.sqrt(features.power(2).sum(axis=1))).tocsr()
-    with h5py.File(model) as result:
-        theta, intercept = result["dual_coef"][:, 0], result["intercept"][0]
-    y = peers.read_targets(bench.data)
-    miss = y - features @ (features.T @ theta) - alpha * theta - intercept
-    if np.linalg.norm(miss) > 1e-8 * np.linalg.norm(y - y.mean()):
-        raise SystemExit("the model does not solve the ridge system")
-
-
-def fit(bench: Bench) -> None:
-    n = len(bench.graphs)
-    model = bench.scratch / "model.h5"
-    command = [
-        "fit",
-        bench.data,
-        "-k",
-        "normalize(wl(h=3))",
-        "--alpha",
-        0.1,
-        "-o",
-        model,
-        "--force",
-    ]
-    runs, bare = [], []
-    for _ in range(2):
-        bare.append(float(bench.launcher.mpirun(bench.launcher.programs / "bare_pdpotrf", n, 256)))
-        runs.append(bench.launcher.gramtile(*command))
-    require_solution(bench, model, 0.1)
-    ours = min(run.seconds for run in runs)
-    memory = max(sum(run.peaks) for run in runs) / (8 * n**2)
-    report(
-        "fit normalize(wl(h=3)), whole command",
-        ours,
-        "bare pdpotrf",
-        min(bare),
-        f"{ours / min(bare):.2f} times as long; peaks add up to {memory:.2f} x 8n^2",
     )
 
 
@@ -177,13 +138,27 @@ def predict(bench: Bench) -> None:
 
 JOBS: dict[str, Callable[[Bench], None]] = {
     "gram": gram,
-    "fit": fit,
+    "cholesky": solver_rows.cholesky,
+    "mixed": solver_rows.mixed,
+    "components": solver_rows.components,
+    "primal": solver_rows.primal,
+    "budget": solver_rows.budget,
+    "million": solver_rows.million,
     "read": read,
     "predict": predict,
+    "plans": cluster_rows.plans,
+    "checkpoints": cluster_rows.checkpoints,
+    "traffic": cluster_rows.traffic,
 }
 JOBS_ON_PUBLIC_SETS: dict[str, Callable[[Bench], None]] = {
     "kernels": kernel_rows.kernels,
     "balance": kernel_rows.balance,
+    "scaling": cluster_rows.scaling,
+    "curve": solver_rows.curve,
+    "nested": accuracy_rows.nested_speed,
+    "accuracy": accuracy_rows.graph_sets,
+    "attributes": accuracy_rows.attributes,
+    "molecules": accuracy_rows.molecules,
 }
 
 
@@ -194,6 +169,9 @@ def main() -> None:
     parser.add_argument("--table", type=Path, help="a CSV of `smiles` and one target (made up)")
     parser.add_argument(
         "--sets", type=Path, help="a folder of TUDatasets, for the jobs that name them"
+    )
+    parser.add_argument(
+        "--molecules", type=Path, default=Path(), help="a folder of MoleculeNet's tables"
     )
     parser.add_argument("--ranks", type=int, default=2)
     parser.add_argument("--scratch", type=Path, help="a folder on the disk to measure")
@@ -208,7 +186,12 @@ def main() -> None:
         scratch = Path(folder)
         table = options.table or made_up_table(scratch / "chains.csv")
         bench = Bench(
-            launcher, options.data or scratch / "molecules", scratch, table, options.sets or Path()
+            launcher,
+            options.data or scratch / "molecules",
+            scratch,
+            table,
+            options.sets or Path(),
+            options.molecules,
         )
         if options.data is None:
             launcher.gramtile("generate", "molecules", "--count", 20000, "-o", bench.data)

@@ -36,7 +36,9 @@ class Launcher:
         return Launcher(self.programs, ranks)
 
     def mpirun(self, *command: object) -> str:
-        words = ["mpirun", "--quiet", "-np", str(self.ranks), *map(str, command)]
+        # A single rank would be bound to one core, whatever its threads.
+        binding = ["--bind-to", "none"] if self.ranks == 1 else []
+        words = ["mpirun", "--quiet", *binding, "-np", str(self.ranks), *map(str, command)]
         return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def gramtile(self, *arguments: object) -> Run:
@@ -54,6 +56,7 @@ class Bench:
     scratch: Path
     table: Path
     sets: Path
+    molecules: Path
 
     @cached_property
     def graphs(self) -> list[peers.Graph]:

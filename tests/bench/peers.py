@@ -100,6 +100,10 @@ def wl_features(graphs: list[Graph], rounds: int) -> sparse.csr_matrix:
     return features
 
 
+def normalised(features: sparse.csr_matrix) -> sparse.csr_matrix:
+    return features.multiply(1 / np.sqrt(features.power(2).sum(axis=1))).tocsr()
+
+
 def scipy_wl(graphs: list[Graph], rounds: int) -> Matrix:
     """The fastest exact route open to a Python user."""
     features = wl_features(graphs, rounds)
@@ -117,7 +121,7 @@ def grakel_set(folder: Path, attributes: bool = False) -> list[object]:
         )
     return [
         [
-            {u: list(around) for u, around in enumerate(graph.neighbours)},
+            {u: dict.fromkeys(around, 1.0) for u, around in enumerate(graph.neighbours)},
             {u: next(values) for u in range(len(graph.labels))},
             {
                 (u, v): label

@@ -169,7 +169,7 @@ def test_what_cannot_be_learned_is_refused(ranks):
     assert "graph_labels" in refused("fit", ["C", "N"], "--target", "logS", graph_labels="0 / 1")
     assert "no difference" in refused("pca", ["CCO", "OCC", "CCO"], "-k", "0.1 * normalize(wl)")
     for kernel in "wl", "normalize(wl)", "0.7 * wl_oa":
-        options = ["-k", kernel, "--alpha", 0]
+        options = ["-k", kernel, "--alpha", 0, "--solver", "cholesky"]
         error = refused("fit", ["CCO", "CN", "OCC"], *options, graph_attributes="1 / 2 / 3")
         assert "not positive definite" in error
         assert "--alpha" in error

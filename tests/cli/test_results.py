@@ -97,15 +97,16 @@ def test_nothing_is_overwritten_by_accident(data, ranks):
     assert "notes.md" in refusal("generate", "molecules", "-o", data, "--force", ranks=ranks)
 
 
-@pytest.mark.parametrize("command", ["fit", "pca"])
-def test_a_matrix_that_cannot_fit_is_refused(command):
+@pytest.mark.parametrize("line", ["fit --solver cholesky", "pca --solver direct"])
+def test_a_matrix_that_cannot_fit_is_refused(line):
+    command = line.split()
     data = write_chains("T", ["C", "N"] * 25_000, graph_labels=" / ".join("01" * 25_000))
-    assert "at least 2 ranks" in refusal(command, data, "-o", "out.h5")
-    error = refusal(command, data, "--head", 20_000, "--memory", "1G", "-o", "out.h5", ranks=2)
+    assert "at least 2 ranks" in refusal(*command, data, "-o", "out.h5")
+    error = refusal(*command, data, "--head", 20_000, "--memory", "1G", "-o", "out.h5", ranks=2)
     assert "GiB of memory for each rank" in error
     assert "may use 1.0 GiB" in error
     limited = {"SLURM_MEM_PER_NODE": "1024"}
-    error = refusal(command, data, "--head", 20_000, "-o", "out.h5", ranks=2, env=limited)
+    error = refusal(*command, data, "--head", 20_000, "-o", "out.h5", ranks=2, env=limited)
     assert "may use 512 MiB" in error
 
 
@@ -116,7 +117,7 @@ def test_a_write_that_fails_on_one_rank_ends_all(grid):
     script = '[ "$OMPI_COMM_WORLD_RANK" != 1 ] || ulimit -f 16384; exec "$@"'
     options = ["--grid", grid, "-o", "K.h5", "--force"]
     error = refusal("gram", data, *options, status=1, ranks=3, within=["bash", "-c", script, "-"])
-    assert "cannot write /K in K.h5.partial" in error
+    assert "cannot write K.h5.partial" in error
 
 
 @pytest.mark.parametrize("size", ["4k", "64k", "256k"])

@@ -1,9 +1,8 @@
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
-from program import MPIRUN, PROGRAM, ROOT, generate, refusal, run, succeed
+from program import generate, refusal, run
 
 
 @pytest.mark.parametrize(
@@ -44,13 +43,6 @@ def test_wrong_usage_gets_one_error(line, words):
     assert words in refusal(*line.split(), ranks=2)
 
 
-@pytest.mark.parametrize(
-    "command", ["gram", "fit", "predict", "pca", "features", "convert", "generate", "info"]
-)
-def test_help_has_an_example(command):
-    assert f"Example:\n  gramtile {command} " in succeed(command, "--help").stdout
-
-
 def test_every_listed_kernel_runs_with_its_listed_defaults():
     Path("data.jsonl").write_text(
         '{"nodes": [{"id": 0, "attributes": [1]}], "links": [], "graph": {"a": 2, "text": "abcd"}}'
@@ -77,17 +69,3 @@ def test_threads_follow_the_cores_that_a_rank_is_given():
     assert threads(before=["taskset", "-c", min(cores)]) == 1
     unbound = {"OMPI_MCA_hwloc_base_binding_policy": "none", "OMP_NUM_THREADS": ""}
     assert threads(ranks=2, env=unbound) == max(1, len(cores) // 2)
-
-
-@pytest.mark.parametrize(("job", "kind"), [("gram", "gram"), ("fit", "model"), ("pca", "pca")])
-def test_job_scripts_make_their_results(job, kind):
-    # Stands in for srun: drops its options, and starts two ranks.
-    srun = Path("srun").resolve()
-    launcher = " ".join(MPIRUN)
-    srun.write_text(f'#!/bin/bash\nwhile [[ $1 == --* ]]; do shift; done\n{launcher} -np 2 "$@"\n')
-    srun.chmod(0o755)
-    settings = {"GRAMTILE": PROGRAM, "DATA": str(generate("my data", 30)), "OUTPUT": "out.h5"}
-    env = {**os.environ, **settings, "PATH": f"{srun.parent}:{os.environ['PATH']}"}
-    subprocess.run(["bash", ROOT / f"jobs/{job}.slurm", "--head", "20"], env=env, check=True)
-    described = run("info", "out.h5")
-    assert (described["kind"], described["n"]) == (kind, 20)

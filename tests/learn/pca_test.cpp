@@ -46,6 +46,12 @@ void expect_components(Index n, const ComponentOptions& options) {
 
 TEST(DistributedPca, AFewComponentsAgreeWithEigen) { expect_components(50, {.count = 4}); }
 
+TEST(DistributedPca, TheIterativeSolverAgreesWithEigen) {
+  expect_components(150, {.count = 4, .solver = "iterative", .tolerance = 1e-12});
+  for (const Index n : {2, 5, 27})
+    expect_components(n, {.all = true, .solver = "iterative", .tolerance = 1e-12});
+}
+
 TEST(DistributedPca, AllComponentsAgreeWithEigen) {
   for (const Index n : {2, 5, 27}) expect_components(n, {.all = true});
 }

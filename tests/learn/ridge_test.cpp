@@ -1,4 +1,4 @@
-#include "learn/ridge.hpp"
+#include "learn/train.hpp"
 
 #include <gtest/gtest.h>
 
@@ -41,14 +41,18 @@ void expect_ridge(const Targets& targets, const LearnerOptions& options, const M
   for_each_grid(4, [&](Job& job, const Grid& grid) {
     const FeatureSpace space(job, parse_kernel("normalize(wl(h=2))"),
                              share_of(grid.comm, graphs).samples);
-    const RidgeFit fit = fit_ridge(job, grid, space, pose_problem(targets, options), options);
-    const Eigen::Map<const Matrix> intercept(fit.model.intercept.data(), 1,
-                                             std::ssize(fit.model.intercept));
-    EXPECT_LT(
-        difference(gather_rows(grid.comm, fit.model.coefficients), expected.topRows(wanted.rows())),
-        1e-10);
-    EXPECT_LT(difference(intercept, expected.bottomRows(1)), 1e-10);
-    EXPECT_LT(fit.residual, 1e-12);
+    for (const char* solver : {"cholesky", "eigen", "mixed", "iterative"}) {
+      SCOPED_TRACE(solver);
+      LearnerOptions chosen = options;
+      chosen.solver = solver;
+      chosen.tolerance = 1e-12;
+      const Fit fit = train(job, grid, space, pose_problem(targets, chosen), chosen);
+      const Eigen::Map<const Matrix> theta(fit.theta.values().data(), wanted.cols(), wanted.rows());
+      const Eigen::Map<const Matrix> intercept(fit.intercepts.data(), 1, wanted.cols());
+      EXPECT_LT(difference(theta.transpose(), expected.topRows(wanted.rows())), 1e-10);
+      EXPECT_LT(difference(intercept, expected.bottomRows(1)), 1e-10);
+      EXPECT_LE(fit.residual, 1e-12);
+    }
   });
 }
 

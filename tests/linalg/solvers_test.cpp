@@ -106,8 +106,9 @@ TEST(IndexLimits, NameTheRanksThatWouldDo) {
 }
 
 TEST(IndexLimits, CoverTheEigensolversWorkspace) {
-  const Grid grid{world(), {1, 1}, 64};
-  EXPECT_THAT(refusal_of([&] { eigensolver_bytes(grid, 32'767, 32'767); }),
+  EXPECT_THAT(refusal_of([&] {
+                require_eigensolver_indexable({1, 1}, 64, 32'767, 32'767);
+              }),
               testing::HasSubstr("use 4 ranks"));
 }
 

@@ -18,11 +18,17 @@ Summary features(const Session& session, const FeaturesOptions& options);
 /// Trains a model.
 Summary fit(const Session& session, const FitOptions& options);
 
-/// Applies the result of `fit` or `pca` to new samples.
+/// Cross-validates candidates, and refits the best.
+Summary cv(const Session& session, const CvOptions& options);
+
+/// Applies the result of `fit`, `cv` or `pca` to new samples.
 Summary predict(const Session& session, const PredictOptions& options);
 
 /// Finds kernel principal components.
 Summary pca(const Session& session, const PcaOptions& options);
+
+/// Finds the pre-images of vectors that are projected on principal components.
+Summary denoise(const Session& session, const DenoiseOptions& options);
 
 /// Stores any input as an HDF5 data set, or as a TUDataset folder.
 Summary convert(const Session& session, const ConvertOptions& options);
@@ -32,6 +38,15 @@ Summary generate(const Session& session, const GenerateOptions& options);
 
 /// Says what a data set or a result holds.
 Summary info(const Session& session, const InfoOptions& options);
+
+/// Refuses a result that is incomplete or damaged.
+Summary verify(const Session& session, const VerifyOptions& options);
+
+/// Works out the memory, the disk space and the time of a job, without running it.
+Summary plan(const Session& session, const PlanOptions& options);
+
+/// Writes an HTML page about a result.
+Summary report(const Session& session, const ReportOptions& options);
 
 /// Lists the kernels, with their parameters and defaults.
 Summary kernels();

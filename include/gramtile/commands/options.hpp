@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "gramtile/data/options.hpp"
@@ -19,6 +20,7 @@ struct RunOptions {
   std::optional<std::int64_t> block_size;
   std::optional<int> threads;
   std::optional<std::int64_t> memory_bytes;  ///< For each rank.
+  double checkpoint_seconds = 300;
 };
 
 struct OutputOptions {
@@ -62,6 +64,27 @@ struct PredictOptions {
   OutputOptions output;
   RunOptions run;
   std::vector<std::string> keep_columns;
+  bool deviations = false;  ///< `--std`
+  std::optional<std::int64_t> neighbours;
+  bool explain = false;
+  std::optional<std::int64_t> top;
+  std::optional<std::int64_t> bottom;
+};
+
+struct CvOptions {
+  DataOptions data;
+  std::optional<std::string> kernel;  ///< It may have lists, such as `h=1..5`.
+  LearnerOptions learner;
+  ValidationOptions validation;
+  OutputOptions output;
+  RunOptions run;
+};
+
+struct DenoiseOptions {
+  std::filesystem::path pca;
+  DataOptions data;
+  OutputOptions output;
+  RunOptions run;
 };
 
 struct PcaOptions {
@@ -89,6 +112,28 @@ struct InfoOptions {
   DataOptions data;  ///< Its path may also name a result.
   RunOptions run;
   bool duplicates = false;
+};
+
+struct VerifyOptions {
+  std::filesystem::path path;
+  std::optional<DataOptions> data;  ///< What the result was made from, to compare it with.
+  std::optional<std::filesystem::path> against;
+  RunOptions run;
+};
+
+struct PlanOptions {
+  /// Its `output.command` is the line that `sbatch` runs, from the name of the command on.
+  std::variant<GramOptions, FitOptions, PredictOptions, PcaOptions, CvOptions> job;
+  std::optional<std::int64_t> count;  ///< Pretend that the data has so many samples.
+  std::optional<std::int64_t> ranks;
+  std::optional<std::int64_t> ranks_per_node;
+  std::optional<std::int64_t> memory_per_node;
+  std::optional<std::filesystem::path> sbatch;
+};
+
+struct ReportOptions {
+  std::filesystem::path path;
+  OutputOptions output;  ///< Without a path, the result's with the ending `.html`.
 };
 
 }  // namespace gramtile

@@ -12,6 +12,7 @@ struct Progress {
   double elapsed_seconds = 0;
   std::optional<double> fraction;  ///< Of the step; empty while there is no estimate.
   bool finished = false;
+  std::string detail;  ///< Such as a solver's residual.
 };
 
 /// Receives what a command has to say while it runs. Only rank 0's listener is called, one call at

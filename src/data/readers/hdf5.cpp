@@ -139,6 +139,7 @@ class MatrixReader final : public Hdf5Reader {
 std::unique_ptr<Reader> open_hdf5_reader(Job& job, const Input& input, const ReadRequest& request) {
   std::unique_ptr<Reader> reader;
   double bytes = 0;
+  std::string kind;
   std::unique_ptr<Hdf5File> file;
   job.comm().together([&] {
     file = open_hdf5(input.files[0]);
@@ -156,11 +157,14 @@ std::unique_ptr<Reader> open_hdf5_reader(Job& job, const Input& input, const Rea
       refuse("{} needs the path of a matrix in it, as {}:/path; it has {}", input.files[0].name(),
              input.files[0].name(), abridged(file->arrays(), 20));
     }
-    const std::string kind = result_kind(*file);
-    if (kind == "gram") return;
-    if (kind != "dataset") refuse("{} is a {} result, not a data set", input.name, kind);
-    reader = std::make_unique<ConvertedReader>(std::move(file), input, request);
+    kind = result_kind(*file);
+    if (kind != "gram" && kind != "dataset")
+      refuse("{} is a {} result, not a data set", input.name, kind);
   });
+  if (!kind.empty()) require_intact(job.comm(), *file);
+  if (kind == "dataset")
+    job.comm().together(
+        [&] { reader = std::make_unique<ConvertedReader>(std::move(file), input, request); });
   if (!reader) return open_precomputed(job, std::move(file), input, request);
   if (bytes > 0)
     job.require_memory(bytes / job.comm().size(), "reading " + input.name,

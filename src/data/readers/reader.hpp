@@ -14,7 +14,8 @@ namespace gramtile {
 
 struct ReadRequest {
   DataOptions options;
-  std::vector<std::string> kept;  ///< Columns to copy as they are.
+  std::vector<std::string> kept;             ///< Columns to copy as they are.
+  std::string kept_flag = "--keep-columns";  ///< The option that named them.
   bool keep_all = false;
   bool precomputed = false;   ///< A matrix holds kernel values, not vectors.
   bool usual_targets = true;  ///< Where `options` names none.

@@ -1,0 +1,113 @@
+#include <cmath>
+
+#include "commands/setup.hpp"
+#include "core/errors.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "gram/panels.hpp"
+#include "learn/stored_model.hpp"
+
+namespace gramtile {
+namespace {
+
+constexpr Index kSampledSide = 64;
+
+/// Rising.
+std::vector<Index> spread_sample(Index size, Index stream) {
+  const Index count = std::min(size, kSampledSide);
+  Random random(0, stream);
+  std::vector<Index> sample;
+  for (Index k = 0; k < count; ++k) {
+    const Range stretch = Range{0, size}.piece(k, count);
+    sample.push_back(stretch.begin + random.below(stretch.size()));
+  }
+  return sample;
+}
+
+void require_same_samples(const Communicator& comm, const Hdf5File& file,
+                          const std::string& attribute, const Dataset& data, const Path& path) {
+  if (fingerprint(comm, data.samples) == file.text_attribute("/", attribute)) return;
+  refuse(
+      "{} was not made from {} as it is read here; give the data and the data options of its job{}",
+      file.path().string(), path.string(),
+      attribute == "column_fingerprint" ? ", --against included" : "");
+}
+
+/// Returns how many entries it compared.
+Index recompute_entries(Run& run, const Hdf5File& file, const VerifyOptions& options,
+                        const Dataset& rows) {
+  Job& job = run.job();
+  const std::string text = file.text_attribute("/", "kernel");
+  std::optional<Dataset> against;
+  if (options.against) {
+    DataSource source(job, columns_request(*options.data, *options.against, text));
+    against = run.read(source, "against");
+  }
+  const Dataset& columns = against ? *against : rows;
+  require_same_samples(run.comm(), file, "column_fingerprint", columns,
+                       options.against.value_or(options.data->path));
+  const FeatureSpace space(job, parse_kernel(text), columns.samples, &columns.ids);
+  const Kernel kernel = file.text_attribute("/", "values") == "distance"
+                            ? distances_of(space.kernel())
+                            : space.kernel();
+  const std::vector<Index> down = spread_sample(rows.size(), 0);
+  const std::vector<Index> across = spread_sample(columns.size(), 1);
+  const auto mine = slice(down, Partition::even(run.comm(), std::ssize(down)).mine());
+  const auto source =
+      ColumnPanel(job, space, across, kernel).tiles(job, space.map(job, rows.samples), mine);
+  run.comm().together([&] {
+    Table values(std::ssize(mine), std::ssize(across));
+    fill_band(*source, 0, tile_of(values));
+    for (Index i = 0; i < values.rows(); ++i) {
+      const Buffer<double> stored = file.read<double>("/K", Range{mine[i], mine[i] + 1});
+      const double allowed = 1e-6 * std::ranges::max(stored);  // enough for float32
+      for (Index j = 0; j < values.columns(); ++j) {
+        if (std::abs(values(i, j) - stored[across[j]]) <= allowed + 1e-6 * std::abs(values(i, j)))
+          continue;
+        refuse("{} is wrong: /K[{}, {}] is {}, and the kernel gives {}", file.path().string(),
+               mine[i], across[j], stored[across[j]], values(i, j));
+      }
+    }
+  });
+  return std::ssize(down) * std::ssize(across);
+}
+
+void compare_with_data(Run& run, const Hdf5File& file, const std::string& kind,
+                       const VerifyOptions& options) {
+  DataSource source(
+      run.job(), training_request(*options.data,
+                                  kind == "gram" ? std::optional(file.text_attribute("/", "kernel"))
+                                                 : std::nullopt));
+  const Dataset data = run.read(source);
+  require_same_samples(run.comm(), file, "data_fingerprint", data, options.data->path);
+  if (kind != "gram") return run.summary().line("", "these are the samples of the result");
+  const Index entries = recompute_entries(run, file, options, data);
+  run.summary().line("",
+                     fmt::format("{} agree with the kernel", counted(entries, "entry", "entries")));
+  run.summary().set("entries_recomputed", entries);
+}
+
+}  // namespace
+
+Summary verify(const Session& session, const VerifyOptions& options) {
+  Run run(session, options.run);
+  if (options.against && !options.data) refuse("--against needs --data");
+  std::optional<Hdf5File> file;
+  std::string kind;
+  run.comm().together([&] { kind = result_kind(open_result(file, options.path)); });
+  Index bytes = 0;
+  {
+    const auto phase = run.job().phase(Phase::read);
+    const auto step = run.job().step("verifying");
+    bytes = require_intact(run.comm(), *file);
+  }
+  run.summary().set("kind", kind);
+  run.summary().set("bytes", bytes);
+  run.summary().line(
+      "result", fmt::format("{}: a complete {} result, whose {} match their checksums",
+                            options.path.string(), kind, format_bytes(static_cast<double>(bytes))));
+  if (options.data) compare_with_data(run, *file, kind, options);
+  return run.finish();
+}
+
+}  // namespace gramtile
