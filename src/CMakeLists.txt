@@ -1,7 +1,7 @@
 add_library(gramtile SHARED)
 add_library(gramtile::gramtile ALIAS gramtile)
 target_include_directories(gramtile PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_options(gramtile PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+target_link_options(gramtile PRIVATE LINKER:-Bsymbolic-functions)
 target_link_libraries(gramtile PRIVATE gramtile_settings)
 target_compile_features(gramtile PUBLIC cxx_std_20)
 

@@ -9,7 +9,7 @@ add_executable(gramtile_tests
   linalg/solvers_test.cpp
   store/pending_output_test.cpp
   data/labels_test.cpp data/tu_test.cpp
-  kernels/expression_test.cpp
+  kernels/custom_test.cpp kernels/expression_test.cpp
   gram/consumers_test.cpp gram/counting_tiles_test.cpp
   learn/pca_test.cpp learn/ridge_test.cpp
   commands/library_test.cpp

@@ -14,13 +14,6 @@ std::string shell_line(std::vector<std::string> words) {
   return join(words, " ");
 }
 
-template <class Options>
-void complete(Options& /*options*/) {}
-
-void complete(VerifyOptions& options) {
-  if (options.data && options.data->path.empty()) options.data.reset();
-}
-
 class Parser {
  public:
   explicit Parser(std::span<const char* const> arguments)
@@ -123,6 +116,20 @@ class Parser {
     return kept;
   }
 
+  /// What no single flag gives.
+  template <class Options>
+  void complete(Options& options, const CLI::App& command) const {
+    if constexpr (requires { options.output; })
+      options.output.command = shell_line(lasting_words(command, 0));
+  }
+  void complete(PlanOptions& options, const CLI::App& command) const {
+    const std::string line = planned_job() + " " + shell_line(lasting_words(command, 2));
+    std::visit([&](auto& job) { job.output.command = line; }, options.job);
+  }
+  static void complete(VerifyOptions& options, const CLI::App& command) {
+    if (command.count("--data") == 0) options.data.reset();
+  }
+
   CLI::App& add_command(const std::string& name, const std::string& purpose,
                         const std::string& example) {
     names_.push_back(name);
@@ -142,20 +149,10 @@ class Parser {
     CLI::App& command = add_command(name, purpose, example);
     if (words_.size() < 2 || words_[1] != name) return;
     const auto options = std::make_shared<Options>();
-    constexpr bool kPlans = std::is_same_v<Options, PlanOptions>;
-    if constexpr (kPlans) choose_job(*options);
+    if constexpr (std::is_same_v<Options, PlanOptions>) choose_job(*options);
     add_flags(command, *options);
     command.callback([this, &command, options, function] {
-      if constexpr (kPlans) {
-        std::visit(
-            [&](auto& job) {
-              job.output.command = planned_job() + " " + shell_line(lasting_words(command, 2));
-            },
-            options->job);
-      } else if constexpr (requires { options->output; }) {
-        options->output.command = shell_line(lasting_words(command, 0));
-      }
-      complete(*options);
+      complete(*options, command);
       invocation_.run = [options, function](const Session& session) {
         return function(session, *options);
       };

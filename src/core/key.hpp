@@ -18,6 +18,7 @@ struct Key {
     high += other.high + (low < other.low ? 1 : 0);
     return *this;
   }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that the compiler compares with
   friend auto operator<=>(const Key&, const Key&) = default;
 };
 

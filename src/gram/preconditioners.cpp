@@ -26,7 +26,7 @@ std::vector<Index> draw_pivots(std::span<const double> weights, Index count, Ind
   for (Index& pivot : pivots)
     pivot = std::ranges::lower_bound(sums, random.uniform() * sums.back()) - sums.begin();
   std::ranges::sort(pivots);
-  pivots.erase(std::ranges::unique(pivots).begin(), pivots.end());
+  pivots.erase(std::unique(pivots.begin(), pivots.end()), pivots.end());
   return pivots;
 }
 

@@ -65,8 +65,10 @@ std::vector<KernelCandidate> kernel_candidates(std::string_view expression) {
     if (std::ssize(candidates) * std::ssize(values) > kMostCandidates)
       refuse_expression(expression, static_cast<Index>(equals),
                         "the lists make more than 10,000 kernels");
-    std::vector<double> numbers;
-    for (const std::string& value : values) numbers.push_back(parse_number(value).value_or(0));
+    std::vector<double> numbers(values.size());
+    std::ranges::transform(values, numbers.begin(), [](const std::string& value) {
+      return parse_number(value).value_or(0);
+    });
     for (const KernelCandidate& start : std::exchange(candidates, {})) {
       for (std::size_t k = 0; k < values.size(); ++k) {
         KernelCandidate& candidate = candidates.emplace_back(start);

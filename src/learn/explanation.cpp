@@ -72,22 +72,26 @@ class Explainer::OneSample {
   }
 
  private:
-  /// Calls visit(colour, training sample, the colour's term in their kernel value).
-  template <class Visit>
-  std::map<Index, double> for_each_term(const Kernel& kernel, const Kernel::Counting& counting,
-                                        const Visit& visit) const {
+  /// How many of the sample's vertices have each colour that the training set knows.
+  [[nodiscard]] std::map<Index, double> colour_counts(const Kernel& kernel) const {
     std::map<Index, double> counts;
     for (const Index colour : samples_.colours.at(kernel.text)[row_]) {
       if (colour >= 0) counts[colour] += 1;
     }
-    for (const auto& [colour, count] : counts) {
+    return counts;
+  }
+
+  /// Calls visit(colour, training sample, the colour's term in their kernel value).
+  template <class Visit>
+  void for_each_term(const Kernel& kernel, const Kernel::Counting& counting,
+                     const Visit& visit) const {
+    for (const auto& [colour, count] : colour_counts(kernel)) {
       for (const auto& [i, other] : explainer_.parts_.at(kernel.text).postings[colour]) {
         visit(colour, i,
               (counting.overlap == Overlap::product ? count * other : std::min(count, other)) /
                   counting.divisor);
       }
     }
-    return counts;
   }
 
   [[nodiscard]] std::vector<double> transformed(const Kernel& kernel,
@@ -121,7 +125,8 @@ class Explainer::OneSample {
     std::map<Index, std::vector<double>> sums;
     Index last = -1;
     double* sum = nullptr;
-    const auto counts = for_each_term(kernel, counting, [&](Index colour, Index i, double term) {
+    const std::map<Index, double> counts = colour_counts(kernel);
+    for_each_term(kernel, counting, [&](Index colour, Index i, double term) {
       if (std::exchange(last, colour) != colour)
         sum = sums.try_emplace(colour, shares_.columns).first->second.data();
       for (Index j = 0; j < shares_.columns; ++j)

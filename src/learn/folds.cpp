@@ -28,7 +28,7 @@ Grouping::Grouping(const Problem& problem, std::uint64_t random_seed)
 Index Grouping::group_count(std::span<const Index> rows) const {
   std::vector<Index> present = pick(groups, rows);
   std::ranges::sort(present);
-  return std::ranges::unique(present).begin() - present.begin();
+  return std::unique(present.begin(), present.end()) - present.begin();
 }
 
 // The largest group first, each to the part that is furthest behind in the group's strata. For

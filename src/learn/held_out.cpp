@@ -56,10 +56,10 @@ class ClosedForm {
       misses = solve_cholesky(block, misses);
     }
     for (Index k = 0; k < std::ssize(out); ++k) {
-      const auto held = std::ranges::equal_range(split.held, all_.samples[out[k]]);
-      for (Index j = 0; j < misses.columns() && !held.empty(); ++j)
-        outputs(held.begin() - split.held.begin(), all_.outputs[j]) =
-            wanted_(out[k], j) - misses(k, j);
+      const auto [held, after] =
+          std::equal_range(split.held.begin(), split.held.end(), all_.samples[out[k]]);
+      for (Index j = 0; j < misses.columns() && held != after; ++j)
+        outputs(held - split.held.begin(), all_.outputs[j]) = wanted_(out[k], j) - misses(k, j);
     }
     return true;
   }

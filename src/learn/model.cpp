@@ -23,8 +23,8 @@ std::vector<std::string> Model::output_names() const {
 }
 
 Range Model::outputs_of(Index target) const {
-  const auto found = std::ranges::equal_range(outputs, target, {}, &Output::target);
-  return {found.begin() - outputs.begin(), found.end() - outputs.begin()};
+  return {std::ranges::lower_bound(outputs, target, {}, &Output::target) - outputs.begin(),
+          std::ranges::upper_bound(outputs, target, {}, &Output::target) - outputs.begin()};
 }
 
 Index Model::choose_class(std::span<const double> values, Index target) const {

@@ -13,18 +13,20 @@ struct Neighbour {
   double square;
   Index sample;
 
-  friend auto operator<=>(const Neighbour&, const Neighbour&) = default;
+  friend bool operator<(const Neighbour& a, const Neighbour& b) {
+    return std::tie(a.row, a.square, a.sample) < std::tie(b.row, b.square, b.sample);
+  }
 };
 
 /// `heap` keeps the `count` nearest, with the furthest of them in front.
 void consider(std::vector<Neighbour>& heap, Index count, const Neighbour& neighbour) {
   if (std::ssize(heap) == count) {
-    if (neighbour >= heap.front()) return;
-    std::ranges::pop_heap(heap);
+    if (!(neighbour < heap.front())) return;
+    std::ranges::pop_heap(heap, std::less());
     heap.pop_back();
   }
   heap.push_back(neighbour);
-  std::ranges::push_heap(heap);
+  std::ranges::push_heap(heap, std::less());
 }
 
 }  // namespace
@@ -57,7 +59,7 @@ Table nearest_neighbours(Job& job, const FeatureSpace& space, const TrainingTile
       Routing(comm.size(), std::ssize(found), [&](Index k) { return found[k].row % comm.size(); })
           .send(comm, found)
           .values;
-  std::ranges::sort(found);
+  std::ranges::sort(found, std::less());
   Table nearest(std::ssize(rows), 2 * count);
   std::vector<Index> taken(rows.size());
   for (const auto& [row, square, sample] : found) {

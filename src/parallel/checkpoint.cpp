@@ -67,8 +67,7 @@ const std::string& Checkpoint::identity() {
 
 std::string Checkpoint::load(bool force) {
   std::error_code absent;
-  const std::string bytes =
-      fs::exists(folder_ / "state", absent) ? intact_part(folder_ / "state") : "";
+  std::string bytes = fs::exists(folder_ / "state", absent) ? intact_part(folder_ / "state") : "";
   Packed rest = std::as_bytes(std::span(bytes));
   if (!bytes.empty() && unpack_text(rest) == identity()) return bytes;
   if (!bytes.empty() && !force) {

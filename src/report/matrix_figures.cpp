@@ -47,6 +47,49 @@ Scale sample_axis(const std::string& side, const Targets& targets, Index n,
   return scale;
 }
 
+struct Points {
+  std::span<const double> x;
+  std::span<const double> y;
+  std::vector<std::string> ids;
+  double radius;
+
+  void draw(Plot& plot, Index k, const Targets& targets, const std::string& colour,
+            bool hollow = false) const {
+    plot.add_point(x[k], y[k], colour,
+                   ids[k] + (targets.count() > 0 ? ": " + targets.text(k, 0) : ""), radius, hollow);
+  }
+};
+
+void add_by_value(Plot& plot, const Points& points, const Targets& targets) {
+  if (targets.count() == 0) {
+    for (Index k = 0; k < std::ssize(points.ids); ++k)
+      points.draw(plot, k, targets, class_colour(0));
+    return;
+  }
+  const Table first = targets.values.pick_columns(std::array<Index, 1>{});
+  const Scale colours = Scale::around(targets.names[0], first.values());
+  for (Index k = 0; k < first.rows(); ++k)
+    points.draw(
+        plot, k, targets,
+        std::isnan(first(k, 0)) ? class_colour(-1) : ramp_colour(colours.share(first(k, 0))));
+  plot.add_ramp(colours);
+}
+
+void add_by_class(Plot& plot, const Points& points, const Targets& targets) {
+  const auto class_of = [&](Index k) {
+    return static_cast<Index>(std::fmax(targets.values(k, 0), -1));
+  };
+  std::vector<Index> order = indices({0, std::ssize(points.ids)});
+  std::vector<Index> sizes(targets.classes.size() + 1);
+  for (const Index k : order) ++sizes[class_of(k) + 1];
+  // Rare classes are drawn last, or the common ones would hide them.
+  std::ranges::stable_sort(
+      order, {}, [&](Index k) { return 10 * sizes[class_of(k) + 1] < std::ssize(order); });
+  for (const Index k : order)
+    points.draw(plot, k, targets, class_colour(class_of(k)), class_of(k) / kClassColours == 1);
+  plot.add_key(targets.classes);
+}
+
 }  // namespace
 
 void add_gram_figures(Page& page, const Hdf5File& file) {
@@ -101,43 +144,20 @@ void add_pca_figures(Page& page, const Hdf5File& file) {
   Buffer<double> percents = file.read<double>("/explained_variance_ratio");
   for (double& percent : percents) percent *= 100;
   const Index n = file.shape("/scores")[0];
-  const Range shown = Range{0, std::ssize(percents)}.window(0, 2);
-  const Table scores = transpose(read_columns(file, "/scores", shown, kMostPointsShown));
+  const Table scores = transpose(
+      read_columns(file, "/scores", Range{0, std::ssize(percents)}.window(0, 2), kMostPointsShown));
   const std::vector<Index> samples = evenly_spaced(scores.columns(), n);
-  const std::vector<std::string> ids = file.read_text("/ids");
   const Targets targets = read_targets(file).pick_rows(samples);
   const std::vector<double> positions(samples.begin(), samples.end());
   const auto axis = [&](Index j) {
     return Scale::around(fmt::format("PC{} ({:.1f}% of the variance)", j + 1, percents[j]),
                          scores.row(j));
   };
-  Plot plot(axis(0), shown.size() > 1 ? axis(1) : Scale::around("sample", positions), 460);
-
-  const Table first = targets.count() > 0 ? targets.values.pick_columns(std::array<Index, 1>{})
-                                          : Table(scores.columns(), 1, NAN);
-  const Scale colours = Scale::around(targets.count() > 0 ? targets.names[0] : "", first.values());
-  const bool classes = !targets.classes.empty();
-  // The rarer a class, the later it is drawn, or the common ones would hide it.
-  std::vector<Index> order = indices({0, scores.columns()});
-  std::vector<Index> sizes(targets.classes.size());
-  const auto class_of = [&](Index k) {
-    return classes && !std::isnan(first(k, 0)) ? static_cast<Index>(first(k, 0)) : -1;
-  };
-  for (const Index k : order) {
-    if (class_of(k) >= 0) ++sizes[class_of(k)];
-  }
-  std::ranges::stable_sort(order, {}, [&](Index k) {
-    return class_of(k) >= 0 && 10 * sizes[class_of(k)] < std::ssize(order);
-  });
-  for (const Index k : order) {
-    std::string colour = class_colour(targets.count() == 0 ? 0 : class_of(k));
-    if (!classes && !std::isnan(first(k, 0))) colour = ramp_colour(colours.share(first(k, 0)));
-    plot.add_point(scores(0, k), shown.size() > 1 ? scores(1, k) : positions[k], colour,
-                   ids[samples[k]] + (targets.count() > 0 ? ": " + targets.text(k, 0) : ""),
-                   n > 2000 ? 2 : 3.5, class_of(k) / kClassColours == 1);
-  }
-  if (classes) plot.add_key(targets.classes);
-  if (!classes && targets.count() > 0) plot.add_ramp(colours);
+  const bool flat = scores.rows() == 1;
+  Plot plot(axis(0), flat ? Scale::around("sample", positions) : axis(1), 460);
+  const Points points{scores.row(0), flat ? std::span(positions) : scores.row(1),
+                      pick(file.read_text("/ids"), samples), n > 2000 ? 2 : 3.5};
+  (targets.classes.empty() ? add_by_value : add_by_class)(plot, points, targets);
   page.add_figure(targets.count() > 0 ? "Samples, by " + targets.names[0] : "Samples", plot.html(),
                   sampling_note(scores.columns(), n, "samples") + "Point at one for its id.");
 

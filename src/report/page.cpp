@@ -12,9 +12,9 @@ h1 { font-size: 24px; overflow-wrap: anywhere; }
 h2 { font-size: 17px; margin: 28px 0 8px; overflow-wrap: anywhere; }
 table { border-collapse: collapse; }
 th, td { padding: 2px 14px 2px 0; text-align: left; vertical-align: top; }
-th { color: #555; font-weight: normal; }
+th { color: #555; font-weight: normal; min-width: 8em; }
 td { overflow-wrap: anywhere; }
-.counts th, .counts td { padding: 6px 10px; text-align: center; overflow-wrap: normal; }
+.counts th, .counts td { padding: 6px 10px; text-align: center; overflow-wrap: normal; min-width: 0; }
 figure { margin: 0; overflow-x: auto; }
 figcaption { color: #555; }
 svg { max-width: 100%; height: auto; font-size: 13px; }

@@ -92,6 +92,24 @@ std::vector<Listed> read_listing(const Hdf5File& file) {
   return listed;
 }
 
+Index element_count(const Hdf5File& file, const std::string& array) {
+  Index count = 0;
+  if (!file.has(array) || file.shape(array).empty() ||
+      __builtin_mul_overflow(file.shape(array)[0], file.row_size(array), &count))
+    refuse_damaged(file, array + " is missing");
+  return count;
+}
+
+/// Of this rank's share of the rows.
+std::uint64_t share_checksum(const Communicator& comm, const Hdf5File& file, const Listed& array) {
+  const Range mine = Partition::even(comm, file.shape(array.name)[0]).mine();
+  const Index height = ceil_div(Index{1} << 17, std::max<Index>(file.row_size(array.name), 1));
+  std::uint64_t sum = 0;
+  for (Index first = mine.begin; first < mine.end; first += height)
+    sum += read_checksum(file, array.name, array.type, mine.window(first, height));
+  return sum;
+}
+
 }  // namespace
 
 std::uint64_t& Checksums::sum_of(const std::string& array, Element type) {
@@ -135,21 +153,14 @@ Index require_intact(const Communicator& comm, const Hdf5File& file, Index most_
   Index bytes = 0;
   comm.together([&] {
     for (Listed& entry : read_listing(file)) {
-      const auto& [name, type, stored] = entry;
-      std::uint64_t sum = 0;
-      if (name.find('@') != std::string::npos) {
-        if (comm.is_root()) sum = attribute_checksum(file, name, type);
-      } else {
-        if (!file.has(name) || file.shape(name).empty()) refuse_damaged(file, name + " is missing");
-        const Index width = std::max<Index>(file.row_size(name), 1);
-        if (file.shape(name)[0] > most_elements / width) continue;
-        const Range mine = Partition::even(comm, file.shape(name)[0]).mine();
-        const Index height = ceil_div(Index{1} << 17, width);
-        for (Index first = mine.begin; first < mine.end; first += height)
-          sum += read_checksum(file, name, type, mine.window(first, height));
-        if (comm.is_root()) sum += shape_checksum(file, name);
-        bytes += mine.size() * width * element_bytes(type);
-      }
+      const bool is_attribute = entry.name.find('@') != std::string::npos;
+      const Index elements = is_attribute ? 0 : element_count(file, entry.name);
+      if (elements > most_elements) continue;
+      bytes += elements * element_bytes(entry.type);
+      std::uint64_t sum = is_attribute ? 0 : share_checksum(comm, file, entry);
+      if (comm.is_root())
+        sum += is_attribute ? attribute_checksum(file, entry.name, entry.type)
+                            : shape_checksum(file, entry.name);
       sums.push_back(std::bit_cast<Index>(sum));
       listed.push_back(std::move(entry));
     }
@@ -159,7 +170,7 @@ Index require_intact(const Communicator& comm, const Hdf5File& file, Index most_
     if (fmt::format("{:016x}", std::bit_cast<std::uint64_t>(sums[k])) != listed[k].sum)
       refuse_damaged(file, listed[k].name + " does not match its checksum");
   }
-  return comm.sum(bytes);
+  return bytes;
 }
 
 }  // namespace gramtile

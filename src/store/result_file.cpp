@@ -5,8 +5,8 @@
 
 namespace gramtile {
 
-ResultFile::ResultFile(const Communicator& comm, OutputRequest request, const std::string& kind)
-    : comm_(comm), output_(comm, std::move(request)), kind_(kind) {}
+ResultFile::ResultFile(const Communicator& comm, OutputRequest request, std::string kind)
+    : comm_(comm), output_(comm, std::move(request)), kind_(std::move(kind)) {}
 
 void ResultFile::reserve(Index bytes) {
   comm_.on_root([&] { File(output_.partial(), File::Mode::write).reserve(bytes); });

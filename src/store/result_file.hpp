@@ -24,7 +24,7 @@ struct ArrayShare {
 /// collective.
 class ResultFile {
  public:
-  ResultFile(const Communicator& comm, OutputRequest request, const std::string& kind);
+  ResultFile(const Communicator& comm, OutputRequest request, std::string kind);
 
   [[nodiscard]] const Communicator& comm() const { return comm_; }
   [[nodiscard]] const Path& path() const { return output_.path(); }

@@ -85,7 +85,7 @@ def components(bench: Bench) -> None:
 
 def primal(bench: Bench) -> None:
     graphs = peers.rdkit_graphs(bench.table)
-    y = np.genfromtxt(bench.table, delimiter=",", skip_header=1, usecols=-1, comments=None)
+    y = np.array([float(line.split(",")[-1]) for line in bench.table.read_text().splitlines()[1:]])
     features_seconds, x = better_of_two(lambda: peers.wl_features(graphs, 3))
     turned = x.T.tocsr()
 

@@ -135,6 +135,21 @@ def test_a_full_disk_is_one_error(command, size):
 
 
 @pytest.mark.parametrize(
+    ("prepare", "status", "words"),
+    [("true", 1, "No space left"), ("mount -o remount,ro small", 2, "Read-only file system")],
+)
+def test_a_disk_that_takes_nothing_leaves_the_older_result(prepare, status, words):
+    Path("small").mkdir()
+    script = f"""mount -t tmpfs -o size=1m tmpfs small && echo old > small/K.h5 && {prepare} && "$@"
+        status=$?; [ "$(cat small/*)" = old ] || exit 9; exit $status"""
+    small_disk = ["unshare", "--mount", "sh", "-c", script, "-"]
+    if not shutil.which("unshare") or subprocess.run([*small_disk, "true"]).returncode != 0:
+        pytest.skip("mounting a small disk needs root")
+    command = ["gram", generate("data", 1000), "-o", "small/K.h5", "--force"]
+    assert words in refusal(*command, status=status, ranks=4, before=small_disk)
+
+
+@pytest.mark.parametrize(
     ("damage", "words"),
     [
         (lambda file: file.attrs.modify("format_version", 99), "upgrade gramtile"),

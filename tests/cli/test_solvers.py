@@ -153,3 +153,54 @@ def test_a_solver_that_does_not_converge_writes_nothing(command):
     )
     assert result.returncode == 1 and "did not converge in 2 iterations" in result.stderr
     assert not list(Path().glob("out.h5*"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fit --solver mixed -k tanimoto(wl)",
+        "fit --solver iterative -k tanimoto(wl)",
+        "fit --solver iterative -k random_walk",
+        "fit --solver eigen",
+        "fit --learner svm",
+        "fit --learner logistic",
+        "cv --folds loo",
+        "cv --folds 2 --nested 2 --learner svm --C 1,2",
+        "cv --folds 2 --nested 2 --learner logistic --C 1,2",
+        "pca --solver iterative",
+    ],
+)
+def test_more_ranks_than_samples(line):
+    Path("data.csv").write_text("smiles,y\nCCO,a\nCN,b\nCCCl,a\nc1ccccc1,b\n")
+    command, *options = line.split()
+    outputs = []
+    for ranks in (1, 6):
+        run(
+            command,
+            "data.csv",
+            *options,
+            "--tolerance",
+            1e-9,
+            "-o",
+            "model.h5",
+            "--force",
+            ranks=ranks,
+        )
+        details = ["--std"] if "--solver" in options and command == "fit" else []
+        run(
+            "predict",
+            "model.h5",
+            "data.csv",
+            "--top",
+            9,
+            "--neighbours",
+            4,
+            *details,
+            "-o",
+            "p.h5",
+            "--force",
+            ranks=ranks,
+        )
+        values = read("p.h5", "scores" if command == "pca" else "decision")
+        outputs.append(values[np.argsort(read("p.h5", "ids"))])
+    assert np.allclose(*outputs, atol=1e-6)

@@ -22,6 +22,7 @@ struct Link {
   Label present = 0;
   Label label = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that the compiler compares with
   friend auto operator<=>(const Link&, const Link&) = default;
 };
 

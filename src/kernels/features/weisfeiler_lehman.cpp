@@ -47,9 +47,9 @@ class EdgeColours final : public FeatureMap {
 };
 
 template <class Map>
-KernelEntry colour_entry(std::string name, std::string description, Overlap overlap) {
-  return {.name = std::move(name),
-          .description = std::move(description),
+KernelEntry colour_entry(const char* name, const char* description, Overlap overlap) {
+  return {.name = name,
+          .description = description,
           .parameters = {{"h", "3"}, {"edge_labels", "true"}},
           .make = [overlap](Arguments& arguments) {
             return Kernel::Counting{std::make_shared<Map>(arguments), overlap};

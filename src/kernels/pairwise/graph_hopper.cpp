@@ -52,17 +52,18 @@ class PathsFrom {
   void add_to(Table& hops) {
     const Index width = depths_[order_.back()] + 1;
     onward_.resize(adjacency_.size() * width);
-    for (auto v = order_.rbegin(); v != order_.rend(); ++v) {
-      const Index depth = depths_[*v];
-      const std::span<double> by_length = slice(onward_, {*v * width, (*v + 1) * width});
+    for (std::size_t left = order_.size(); left > 0; --left) {
+      const auto v = order_[left - 1];
+      const Index depth = depths_[v];
+      const std::span<double> by_length = slice(onward_, {v * width, (v + 1) * width});
       std::ranges::fill(by_length, 0);
       by_length[depth] = 1;
-      for (const auto& [next, label] : adjacency_[*v]) {
+      for (const auto& [next, label] : adjacency_[v]) {
         if (depths_[next] != depth + 1) continue;
         for (Index l = depth + 1; l < width; ++l) by_length[l] += onward_[next * width + l];
       }
       for (Index l = 2 * depth; l < width; ++l) {
-        hops(*v, entries_before(l) + depth) += counts_[*v] * by_length[l];
+        hops(v, entries_before(l) + depth) += counts_[v] * by_length[l];
       }
     }
   }

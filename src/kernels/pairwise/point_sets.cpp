@@ -115,7 +115,7 @@ double PointSetKernel::value(Packed x, Packed y) const {
 double PointSetKernel::cost(Packed x) const {
   const PointPanels::Shape shape = PointPanels(x).shape;
   const auto lines = static_cast<double>(2 * shape.dimension + shape.depth);
-  return static_cast<double>(shape.points + kAbreast / 2) * std::sqrt(1.5 + 0.05 * lines);
+  return (static_cast<double>(shape.points) + 0.5 * kAbreast) * std::sqrt(1.5 + 0.05 * lines);
 }
 
 }  // namespace gramtile
