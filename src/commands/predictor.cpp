@@ -4,7 +4,9 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "core/threads.hpp"
 #include "data/stored_matrix.hpp"
+#include "gram/stream.hpp"
 #include "learn/neighbours.hpp"
 
 namespace gramtile {
@@ -21,6 +23,16 @@ void mark_unfit(const Communicator& comm, const MappedSamples& mapped, Dataset& 
   data.problems = to_texts(problems);
   data.skipped = {};
   find_invalid(comm, data, data.skipped);
+}
+
+/// Collective.
+Grid affordable_grid(Run& run, const FeatureSpace& space) {
+  const Index n = space.training().size();
+  Grid grid = run.grid(n, kPredictionBlock);
+  run.job().require_memory(streaming_bytes(grid.shape, n, thread_count(), space.panel_bytes()),
+                           "a model of " + counted(n, "sample"),
+                           "use more nodes, or a larger --memory");
+  return grid;
 }
 
 void blank_invalid(Table& table, const Table& outputs) {
@@ -54,7 +66,7 @@ Predictor::Predictor(Run& run, const StoredModel& stored, Details details)
       stored_(stored),
       details_(details),
       space_(run.job(), stored.kernel, stored.training, nullptr, stored.fitted),
-      grid_(run.grid(stored.training.size(), kPredictionBlock)),
+      grid_(affordable_grid(run, space_)),
       multiplier_(run.job(), grid_, space_, stored.model.coefficients),
       spool_(run.comm(), run.job().checkpoint()),
       pace_((space_.is_costly() ? 4 : kPredictionBlock) * grid_.shape.rows),

@@ -5,7 +5,6 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "gram/panels.hpp"
-#include "learn/stored_model.hpp"
 
 namespace gramtile {
 namespace {
@@ -24,9 +23,9 @@ std::vector<Index> spread_sample(Index size, Index stream) {
   return sample;
 }
 
-void require_same_samples(const Communicator& comm, const Hdf5File& file,
-                          const std::string& attribute, const Dataset& data, const Path& path) {
-  if (fingerprint(comm, data.samples) == file.text_attribute("/", attribute)) return;
+void require_same_samples(const Hdf5File& file, const std::string& attribute,
+                          const std::string& found, const Path& path) {
+  if (found == file.text_attribute("/", attribute)) return;
   refuse(
       "{} was not made from {} as it is read here; give the data and the data options of its job{}",
       file.path().string(), path.string(),
@@ -44,7 +43,7 @@ Index recompute_entries(Run& run, const Hdf5File& file, const VerifyOptions& opt
     against = run.read(source, "against");
   }
   const Dataset& columns = against ? *against : rows;
-  require_same_samples(run.comm(), file, "column_fingerprint", columns,
+  require_same_samples(file, "column_fingerprint", fingerprint(run.comm(), columns.samples),
                        options.against.value_or(options.data->path));
   const FeatureSpace space(job, parse_kernel(text), columns.samples, &columns.ids);
   const Kernel kernel = file.text_attribute("/", "values") == "distance"
@@ -72,15 +71,36 @@ Index recompute_entries(Run& run, const Hdf5File& file, const VerifyOptions& opt
   return std::ssize(down) * std::ssize(across);
 }
 
+/// A model leaves out the samples that have no target, and those that were set aside.
+Dataset samples_of_model(const Communicator& comm, const Hdf5File& file, Dataset data) {
+  const std::vector<std::string> wanted = file.read_text("/ids");
+  const std::vector<std::string> ids = all_ids(comm, data);
+  std::vector<Index> rows;
+  for (Index i = 0; i < data.size() && rows.size() < wanted.size(); ++i) {
+    if (ids[i] == wanted[rows.size()]) rows.push_back(i);
+  }
+  return rows.size() == wanted.size() ? select(comm, std::move(data), rows) : data;
+}
+
 void compare_with_data(Run& run, const Hdf5File& file, const std::string& kind,
                        const VerifyOptions& options) {
+  const std::string kernel = file.text_attribute("/", "kernel");
   DataSource source(
-      run.job(), training_request(*options.data,
-                                  kind == "gram" ? std::optional(file.text_attribute("/", "kernel"))
-                                                 : std::nullopt));
-  const Dataset data = run.read(source);
-  require_same_samples(run.comm(), file, "data_fingerprint", data, options.data->path);
-  if (kind != "gram") return run.summary().line("", "these are the samples of the result");
+      run.job(),
+      training_request(*options.data, kernel.empty() ? std::nullopt : std::optional(kernel)));
+  Dataset data;
+  Fingerprint found;
+  if (kind == "prediction") {
+    while (const std::optional<Dataset> batch = source.next(run.job()))
+      found.add(run.comm(), batch->samples);
+  } else {
+    data = run.read(source);
+    if (kind == "model" || kind == "cv") data = samples_of_model(run.comm(), file, std::move(data));
+    found.add(run.comm(), data.samples);
+  }
+  require_same_samples(file, "data_fingerprint", found.text(), options.data->path);
+  if (kind != "gram")
+    return run.summary().line("", "it was made from the samples of " + options.data->path.string());
   const Index entries = recompute_entries(run, file, options, data);
   run.summary().line("",
                      fmt::format("{} agree with the kernel", counted(entries, "entry", "entries")));

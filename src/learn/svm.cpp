@@ -1,7 +1,11 @@
 // The support vector machine, by decomposition of its dual (Joachims 1999; Wen et al. 2018). Each
 // round takes a few hundred samples that violate the optimality conditions, and every rank solves
 // for them alike. A round costs two collective sums: their block of K, and the change in K·θ.
+//
+// With a large C, far more samples are free than a round holds, and the rounds zigzag. So every few
+// rounds it also leaps along the way that θ has come (the method of parallel tangents).
 #include <cmath>
+#include <deque>
 
 #include "core/errors.hpp"
 #include "learn/learners.hpp"
@@ -13,6 +17,9 @@ namespace {
 
 /// Half or twice as many are a third slower on one rank: its block should stay in the cache.
 constexpr Index kWorkingSetSize = 256;
+
+constexpr Index kRoundsBetweenLeaps = 8;
+constexpr std::size_t kLeapsLookedBack = 2;
 
 class Svm final : public MarginSolver {
  public:
@@ -42,6 +49,7 @@ class Svm final : public MarginSolver {
     }
     for (double& product : products_) product *= scale;
     cost_ = cost;
+    trail_.clear();
     survey();
   }
 
@@ -71,6 +79,9 @@ class Svm final : public MarginSolver {
     std::ranges::transform(products_, combine_columns(problem_.matrix, samples, changes),
                            products_.begin(), std::plus());
     status.passes += static_cast<double>(chosen.size()) / static_cast<double>(size_);
+    if (size_ > kWorkingSetSize && ++rounds_ % kRoundsBetweenLeaps == 0) {
+      leap();
+    }
     survey();
   }
 
@@ -112,6 +123,12 @@ class Svm final : public MarginSolver {
   /// Samples by how much they want to move, the most eager with the smallest first member.
   using Ranking = std::vector<std::pair<double, Index>>;
 
+  /// A point, or a way between two.
+  struct Move {
+    std::vector<double> theta;
+    std::vector<double> products;
+  };
+
   [[nodiscard]] double sign(Index k) const { return problem_.signs(k, 0); }
   [[nodiscard]] double bound(Index k) const {
     return sign(k) * (cost_ * problem_.system.weights[k]);
@@ -120,6 +137,76 @@ class Svm final : public MarginSolver {
   [[nodiscard]] double upper(Index k) const { return std::max(bound(k), 0.0); }
   [[nodiscard]] double gradient(Index k) const {
     return sign(k) - products_[problem_.system.samples[k]];
+  }
+
+  /// The multiple of `move` that gains most.
+  [[nodiscard]] double best_length(const Move& move) const {
+    double slope = 0;
+    double curvature = 0;
+    for (Index k = 0; k < size_; ++k) {
+      slope += move.theta[k] * gradient(k);
+      curvature += move.theta[k] * move.products[problem_.system.samples[k]];
+    }
+    return slope > 0 && curvature > 0 ? slope / curvature : 0;
+  }
+
+  /// Cuts `move` back to the bounds, at a constant Σθ. False if the free samples cannot make up for
+  /// what is cut.
+  bool make_feasible(Move& move) {
+    std::vector<double> changes(size_);
+    const auto change = [&](Index k, double by) {
+      const double allowed =
+          std::clamp(move.theta[k] + by, lower(k) - theta_[k], upper(k) - theta_[k]);
+      const double made = allowed - std::exchange(move.theta[k], allowed);
+      changes[k] += made;
+      return made;
+    };
+    for (Index k = 0; k < size_; ++k) change(k, 0);
+    double excess = std::reduce(move.theta.begin(), move.theta.end());
+    const double negligible = 1e-15 * cost_;
+    for (Index k = 0; k < size_ && std::abs(excess) > negligible; ++k) {
+      if (theta_[k] != lower(k) && theta_[k] != upper(k)) excess += change(k, -excess);
+    }
+    if (std::abs(excess) > negligible) return false;
+    std::ranges::transform(move.products,
+                           combine_columns(problem_.matrix, problem_.system.samples, changes),
+                           move.products.begin(), std::plus());
+    return true;
+  }
+
+  void leap_from(Move move) {
+    std::ranges::transform(theta_, move.theta, move.theta.begin(), std::minus());
+    std::ranges::transform(products_, move.products, move.products.begin(), std::minus());
+    const double length = std::min(best_length(move), 8.0);
+    if (length == 0) return;
+    for (auto* values : {&move.theta, &move.products}) {
+      for (double& value : *values) value *= length;
+    }
+    if (!make_feasible(move)) return;
+    const double share = std::min(best_length(move), 1.0);
+    for (Index k = 0; k < size_; ++k) {
+      const double step = share * move.theta[k];
+      const bool reaches_upper = step == upper(k) - theta_[k];
+      theta_[k] = reaches_upper                  ? upper(k)
+                  : step == lower(k) - theta_[k] ? lower(k)
+                                                 : std::clamp(theta_[k] + step, lower(k), upper(k));
+    }
+    for (std::size_t i = 0; i < products_.size(); ++i) products_[i] += share * move.products[i];
+    magnification_ = 1 + share * length * magnification_;
+  }
+
+  void leap() {
+    if (trail_.size() == kLeapsLookedBack) {
+      leap_from(trail_.front());
+      trail_.pop_front();
+    }
+    // Each leap repeats the rounding errors of the last, times its length.
+    if (magnification_ > 1e3) {
+      products_ = combine_columns(problem_.matrix, problem_.system.samples, theta_);
+      trail_.clear();
+      magnification_ = 1;
+    }
+    trail_.push_back({theta_, products_});
   }
 
   void survey() {
@@ -176,6 +263,9 @@ class Svm final : public MarginSolver {
   Ranking rising_;
   Ranking falling_;
   std::vector<Index> newcomers_;
+  Index rounds_ = 0;
+  double magnification_ = 1;
+  std::deque<Move> trail_;  ///< The points after the last leaps.
 };
 
 }  // namespace

@@ -84,8 +84,10 @@ def components(bench: Bench) -> None:
 
 
 def primal(bench: Bench) -> None:
-    graphs = peers.rdkit_graphs(bench.table)
-    y = np.array([float(line.split(",")[-1]) for line in bench.table.read_text().splitlines()[1:]])
+    # Both sides take gramtile's graphs: releases of RDKit differ on the aromaticity of a few rings.
+    folder = bench.scratch / "table"
+    bench.launcher.gramtile("convert", bench.table, "-o", folder)
+    graphs, y = peers.read_tu(folder), peers.read_targets(folder)
     features_seconds, x = better_of_two(lambda: peers.wl_features(graphs, 3))
     turned = x.T.tocsr()
 

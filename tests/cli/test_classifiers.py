@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from program import csv_rows, read, refusal, run, succeed
+from program import csv_rows, gram, read, refusal, run, shared, succeed
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 from vectors import KERNEL, blobs, kernel, write_table
@@ -31,6 +31,21 @@ def test_svm_agrees_with_scikit_learn(classes, ranks, weight):
     assert [int(row[0]) for row in read("p.h5", "class")] == list(peer.predict(kernel(new, x)))
     outputs = kernel(new, x) @ read("model.h5", "dual_coef") + read("model.h5", "intercept")
     assert np.allclose(outputs, read("p.h5", "decision"))
+
+
+def test_svm_is_optimal_where_far_more_samples_are_free_than_a_round_holds():
+    data = shared("data/tu/NCI1")
+    options = ["-k", "normalize(wl_oa(h=1))", "--learner", "svm", "--C", 100, "--tolerance", 1e-5]
+    run("fit", data, *options, "-o", "model.h5", ranks=2)
+    theta, y = (
+        read("model.h5", "dual_coef")[:, 0],
+        2 * np.loadtxt(data / "NCI1_graph_labels.txt") - 1,
+    )
+    gradient = y - gram(data, options[1]) @ theta
+    can_rise, can_fall = theta < np.maximum(100 * y, 0), theta > np.minimum(100 * y, 0)
+    assert (can_rise & can_fall).sum() > 512
+    assert abs(theta.sum()) < 1e-8 and 0 <= (theta * y).min() <= (theta * y).max() <= 100
+    assert gradient[can_rise].max() - gradient[can_fall].min() <= 1.001e-5
 
 
 @pytest.mark.parametrize(("classes", "ranks", "weight"), CASES)

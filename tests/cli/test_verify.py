@@ -5,7 +5,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from program import ROOT, generate, read, refusal, run
+from program import ROOT, generate, launch, read, refusal, run, write
 from results import COMMANDS, make_data, make_results
 
 READERS = {
@@ -102,6 +102,16 @@ def test_entries_are_computed_again_from_the_data():
     )
     assert "was not made from" in refusal("verify", "K.h5", "--data", train)
     assert "--against" in refusal("verify", "K.h5", "--data", new)
+
+
+def test_a_result_that_left_samples_out_still_matches_its_data():
+    data = write("data.csv", "smiles,y / CC,1 / C1C,2 / CCC, / CCO,4 / CCN,5 / CO,6.5 / CS,3")
+    write("other.csv", "smiles,y / CC,1 / C1C,2 / CCC, / CCO,4 / CCN,5 / CN,6.5 / CF,3")
+    for line in ("fit {} -o a.h5", "cv {} --folds 2 --test 0.2 -o b.h5", "predict a.h5 {} -o c.h5"):
+        run(*line.format(data).split(), "--skip-invalid")
+        check = ["verify", line.split()[-1], "--skip-invalid", "--data"]
+        assert run(*check, data, ranks=2)["bytes"] > 0
+        assert "was not made from" in launch(*check, "other.csv").stderr
 
 
 def test_files_of_format_version_1_still_open():
