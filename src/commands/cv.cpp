@@ -217,7 +217,7 @@ Summary cross_validate(Run& run, const CvOptions& options) {
   file.reserve(model_bytes(run.comm(), data, 2 * problem.wanted.columns()));
 
   const std::vector<Index> rows =
-      options.validation.split ? experiment.folds.outer(0).train : indices({0, data.size()});
+      options.validation.split ? experiment.folds.split(0).train : indices({0, data.size()});
   Search search(run, experiment, data, rows);
   search.run(opening.kernels);
 

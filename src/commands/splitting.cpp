@@ -261,7 +261,7 @@ void Splitting::require_enough_samples(Job& job, const Problem& problem, const F
   };
   require(indices({0, problem.size()}), std::max<Index>(folds.count, 2), "--folds");
   for (Index outer = 0; outer < std::ssize(folds.assignments) * folds.count && how_.nested; ++outer)
-    require(folds.outer(outer).train, *how_.nested, "--nested");
+    require(folds.split(outer).train, *how_.nested, "--nested");
   if (!folds.pooled && given_.empty()) warn_of_rare_classes(job, problem, folds.count);
 }
 
@@ -273,7 +273,7 @@ Folds Splitting::folds(Run& run, const Problem& problem) const {
   const Index groups = renumber(folds.grouping.groups = groups_);
   if (how_.leave_one_out || !given_.empty()) {
     folds.count = renumber(folds.assignments.emplace_back(given_.empty() ? groups_ : given_));
-    if (folds.count == 0 || folds.outer(0).train.empty())
+    if (folds.count == 0 || folds.split(0).train.empty())
       refuse("the folds leave nothing to train on or to test; give at least two");
     std::vector<Index> fold_of_group(groups);
     for (Index i = 0; i < problem.size(); ++i)

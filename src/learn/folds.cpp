@@ -73,8 +73,9 @@ std::vector<Index> Grouping::deal(std::span<const Index> rows, std::span<const d
 }
 
 Split Folds::split(Index number) const {
-  const Index outer_number = number / (1 + inner_count);
-  const Index inner = number % (1 + inner_count) - 1;
+  const Index past = number - outer_count();
+  const Index outer_number = past < 0 ? number : past / inner_count;
+  const Index inner = past < 0 ? -1 : past % inner_count;
   Split result{outer_number / count, outer_number % count, inner >= 0};
   const std::vector<Index>& folds = assignments[result.repeat];
   for (Index i = 0; i < std::ssize(folds); ++i)

@@ -42,7 +42,8 @@ struct Split {
   std::vector<Index> held;
 };
 
-/// All splits of a cross-validation: for each repeat and fold, the outer one and then the inner.
+/// All splits of a cross-validation. The outer ones come first, by repeat and fold, and then the
+/// inner ones of each, so that splits that run side by side are of a size.
 struct Folds {
   Grouping grouping;
   /// For each repeat, each sample's fold. A sample with a negative one is never held out.
@@ -55,7 +56,10 @@ struct Folds {
   [[nodiscard]] Index outer_count() const { return repeats() * count; }
   [[nodiscard]] Index split_count() const { return outer_count() * (1 + inner_count); }
   [[nodiscard]] Split split(Index number) const;
-  [[nodiscard]] Split outer(Index number) const { return split(number * (1 + inner_count)); }
+  /// The numbers of an outer split's inner ones.
+  [[nodiscard]] Range inner_splits(Index outer) const {
+    return {outer_count() + outer * inner_count, outer_count() + (outer + 1) * inner_count};
+  }
 };
 
 }  // namespace gramtile

@@ -41,7 +41,7 @@ Table Selection::fold_metric(const Table& outputs, const std::string& name) cons
   const Index n = experiment_.problem.size();
   Table values(folds.repeats() * scored_folds(), experiment_.problem.targets.count());
   for (Index k = 0; k < values.rows(); ++k) {
-    const std::vector<Index> rows = folds.pooled ? indices({0, n}) : folds.outer(k).held;
+    const std::vector<Index> rows = folds.pooled ? indices({0, n}) : folds.split(k).held;
     std::vector<Index> places = rows;
     for (Index& place : places) place += k / scored_folds() * n;
     std::ranges::copy(experiment_.scores(rows, outputs.pick_rows(places), name),
@@ -70,7 +70,7 @@ void Selection::add(const Trials& trials) {
       outputs_ = outputs;
     for (Index outer = 0; outer < std::ssize(inner_best_); ++outer) {
       if (!challenge(inner_best_[outer], trials.inner_score(k, outer))) continue;
-      std::vector<Index> places = folds.outer(outer).held;
+      std::vector<Index> places = folds.split(outer).held;
       for (Index& place : places) place += outer / folds.count * experiment_.problem.size();
       outputs_.place_rows(places, outputs.pick_rows(places));
     }

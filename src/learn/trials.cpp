@@ -97,10 +97,9 @@ Table Trials::outputs(Index regulariser) const {
 
 double Trials::inner_score(Index regulariser, Index outer) const {
   const Index targets = experiment_.problem.targets.count();
-  const Index inner = experiment_.folds.inner_count;
   std::vector<double> scores;
-  for (Index k = 1; k <= inner; ++k) {
-    const Index first = output_values_ + (outer * (1 + inner) + k) * targets;
+  for (const Index number : indices(experiment_.folds.inner_splits(outer))) {
+    const Index first = output_values_ + number * targets;
     scores.push_back(defined_mean(results_.row(regulariser).subspan(first, targets)));
   }
   return defined_mean(scores);

@@ -119,9 +119,16 @@ void gather_block(const DistributedMatrix& matrix, std::span<const Index> positi
   if (comm.size() > 1) std::ranges::fill(block.values(), 0);
   const std::vector<Held> rows = held_of(matrix.rows(), positions);
   // Reading the matrix is what takes the time, so one triangle is read and then mirrored.
-  for (const Held& column : held_of(matrix.columns(), positions)) {
-    for (const Held& row : from_position(rows, column.position))
-      block(column.position, row.position) = matrix.local(row.local, column.local);
+  const std::vector<Held> columns = held_of(matrix.columns(), positions);
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const double* const from = matrix.data() + columns[k].local * matrix.stride();
+    const double* const next =
+        matrix.data() + columns[std::min(k + 1, columns.size() - 1)].local * matrix.stride();
+    double* const to = block.row(columns[k].position).data();
+    for (const Held& row : from_position(rows, columns[k].position)) {
+      __builtin_prefetch(next + row.local, 0, 2);
+      to[row.position] = from[row.local];
+    }
   }
   if (comm.size() > 1) comm.reduce(Reduction::sum, block.values());
   constexpr Index kSide = 8;

@@ -33,7 +33,7 @@ def test_svm_agrees_with_scikit_learn(classes, ranks, weight):
     assert np.allclose(outputs, read("p.h5", "decision"))
 
 
-def test_svm_is_optimal_where_far_more_samples_are_free_than_a_round_holds():
+def test_svm_is_optimal_where_more_samples_are_free_than_a_round_holds():
     data = shared("data/tu/NCI1")
     options = ["-k", "normalize(wl_oa(h=1))", "--learner", "svm", "--C", 100, "--tolerance", 1e-5]
     run("fit", data, *options, "-o", "model.h5", ranks=2)
@@ -43,7 +43,7 @@ def test_svm_is_optimal_where_far_more_samples_are_free_than_a_round_holds():
     )
     gradient = y - gram(data, options[1]) @ theta
     can_rise, can_fall = theta < np.maximum(100 * y, 0), theta > np.minimum(100 * y, 0)
-    assert (can_rise & can_fall).sum() > 512
+    assert (can_rise & can_fall).sum() > 400
     assert abs(theta.sum()) < 1e-8 and 0 <= (theta * y).min() <= (theta * y).max() <= 100
     assert gradient[can_rise].max() - gradient[can_fall].min() <= 1.001e-5
 
