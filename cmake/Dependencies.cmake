@@ -18,9 +18,9 @@ if(GRAMTILE_SCALAPACK_LIBRARIES)
   target_link_libraries(gramtile_scalapack INTERFACE ${GRAMTILE_SCALAPACK_LIBRARIES})
 else()
   # Not find_package: Debian's CMake file for ScaLAPACK names a library that does not exist.
-  pkg_search_module(SCALAPACK REQUIRED IMPORTED_TARGET scalapack-openmpi scalapack)
+    find_library(SCALAPACK_LIBRARY NAMES scalapack-openmpi scalapack NAMES_PER_DIR REQUIRED)
   pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
-  target_link_libraries(gramtile_scalapack INTERFACE PkgConfig::OPENBLAS PkgConfig::SCALAPACK)
+  target_link_libraries(gramtile_scalapack INTERFACE PkgConfig::OPENBLAS ${SCALAPACK_LIBRARY})
 endif()
 
 find_package(CLI11 2 REQUIRED)

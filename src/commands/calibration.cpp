@@ -1,6 +1,6 @@
 #include "commands/calibration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "commands/training.hpp"

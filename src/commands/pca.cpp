@@ -1,6 +1,6 @@
 #include "learn/pca.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands/settings.hpp"
 #include "commands/setup.hpp"

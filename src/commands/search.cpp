@@ -1,6 +1,6 @@
 #include "commands/search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands/training.hpp"
 #include "gram/assemble.hpp"

@@ -1,6 +1,6 @@
 #include "commands/summary_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

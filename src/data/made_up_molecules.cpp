@@ -1,6 +1,6 @@
 #include "data/made_up_molecules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/random.hpp"
 

@@ -1,6 +1,6 @@
 #include "data/samples.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

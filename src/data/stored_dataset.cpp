@@ -1,6 +1,6 @@
 #include "data/stored_dataset.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "data/targets.hpp"
 

@@ -1,6 +1,6 @@
 #include "gram/assembly_spool.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gramtile {
 

@@ -1,6 +1,6 @@
 #include "kernels/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"

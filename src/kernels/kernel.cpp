@@ -1,6 +1,6 @@
 #include "kernels/kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "kernels/registry.hpp"

@@ -1,6 +1,6 @@
 #include "learn/footprint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "core/threads.hpp"

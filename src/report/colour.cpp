@@ -1,6 +1,6 @@
 #include "report/colour.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <cmath>

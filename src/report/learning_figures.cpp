@@ -1,5 +1,5 @@
 // Results that describe a model: its choice, its coefficients, its predictions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

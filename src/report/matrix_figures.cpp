@@ -1,5 +1,5 @@
 // Results that describe the data: its Gram matrix, its components, its sizes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 // takes little time and keeps line numbers right; all ranks and threads parse them.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <memory>
