@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/../jobs/setup.sh"
 
 install_packages "${BUILD_PACKAGES[@]}" libeigen3-dev libgtest-dev libgmock-dev librapidcheck-dev \
-  python3-pytest python3-h5py python3-sklearn time
+  python3-pytest python3-h5py python3-sklearn procps time
 # Only root can start the test cluster. Its daemons run in a folder of their own, not as services.
 if ((EUID == 0)); then install_packages slurmctld slurmd slurm-client munge iproute2; fi
 build_gramtile -DBUILD_TESTING=ON "$@"

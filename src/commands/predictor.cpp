@@ -69,7 +69,8 @@ Predictor::Predictor(Run& run, const StoredModel& stored, Details details)
       grid_(affordable_grid(run, space_)),
       multiplier_(run.job(), grid_, space_, stored.model.coefficients),
       spool_(run.comm(), run.job().checkpoint()),
-      pace_((space_.is_costly() ? 4 : kPredictionBlock) * grid_.shape.rows),
+      least_pace_((space_.is_costly() ? 1 : kPredictionBlock) * grid_.shape.rows),
+      pace_(least_pace_),
       known_labels_(distinct_vertex_labels(run.comm(), stored.training)) {
   if (details.deviations) uncertainty_.emplace(run.job(), grid_, space_, stored.model);
   if (details.shares) explainer_.emplace(space_, stored.model.coefficients);
@@ -154,7 +155,8 @@ void Predictor::predict(Dataset& data, bool skip_invalid, bool in_detail, const 
                                        : compute(mapped, rows, in_detail);
     if (replayed == 0) {
       if (std::ssize(rows) == pace_)
-        pace_ = run_.job().checkpoint().next_step_size(pace_, watch.seconds());
+        pace_ =
+            std::max(least_pace_, run_.job().checkpoint().next_step_size(pace_, watch.seconds()));
       spool_.append(numbers);
     }
 

@@ -55,6 +55,7 @@ class Predictor {
   std::optional<Explainer> explainer_;
   std::optional<Preimages> preimages_;
   RowSpool spool_;
+  Index least_pace_;
   Index pace_;  ///< The rows in a piece.
   std::vector<Label> known_labels_;
   bool any_label_ = false;

@@ -1,6 +1,7 @@
 #include "commands/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace gramtile {
 namespace {

@@ -1,6 +1,7 @@
 #include "data/tu_writer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <functional>
 

@@ -67,12 +67,8 @@ def start(words, ranks):
 
 
 def ranks_of(job):
-    try:
-        return [
-            int(pid) for pid in Path(f"/proc/{job.pid}/task/{job.pid}/children").read_text().split()
-        ]
-    except OSError:
-        return []
+    found = subprocess.run(["pgrep", "--parent", str(job.pid)], capture_output=True, text=True)
+    return [int(pid) for pid in found.stdout.split()]
 
 
 def wait_for(job, path):
@@ -104,6 +100,8 @@ def kill_and_resume(name, draw, seconds):
     counts = draw.sample([1, 2, 3, 4], 3)
     for ranks in counts[: draw.choice([1, 2])]:
         job = start(words, ranks)
+        while job.poll() is None and len(ranks_of(job)) < ranks:
+            pass
         wait_for(job, "out.h5.partial")
         time.sleep(draw.uniform(0, seconds))
         victims = ranks_of(job)
