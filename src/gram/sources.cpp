@@ -26,6 +26,32 @@ std::unique_ptr<TileSource> source_of(Fill fill) {
   return std::make_unique<FunctionSource<Fill>>(std::move(fill));
 }
 
+class RememberingSource final : public TileSource {
+ public:
+  explicit RememberingSource(std::unique_ptr<TileSource> inner)
+      : inner_(std::move(inner)), memories_(thread_count()) {}
+
+  void fill(Index row, Index column, const Tile& tile) const override {
+    Memory& last = memories_[thread_number()];
+    last.values.resize(tile.rows * tile.columns);
+    const Tile kept{last.values.data(), tile.rows, tile.columns, tile.columns};
+    if (const std::array place{row, column, tile.rows, tile.columns}; place != last.place) {
+      inner_->fill(row, column, kept);
+      last.place = place;
+    }
+    for (Index r = 0; r < tile.rows; ++r) std::ranges::copy(kept.row(r), tile.row(r).begin());
+  }
+
+ private:
+  struct Memory {
+    std::array<Index, 4> place{};
+    Buffer<double> values;
+  };
+
+  std::unique_ptr<TileSource> inner_;
+  mutable std::vector<Memory> memories_;  ///< One for each thread.
+};
+
 /// For an operand whose values are read again at once.
 Tile cached(Tile tile) {
   tile.bypass_cache = false;
@@ -133,22 +159,7 @@ std::unique_ptr<TileSource> combined_source(Kernel::Combination combination,
 }
 
 std::unique_ptr<TileSource> remembering_source(std::unique_ptr<TileSource> inner) {
-  struct Memory {
-    std::array<Index, 4> place{};
-    Buffer<double> values;
-  };
-  return source_of(
-      [inner = std::move(inner), memories = std::make_unique<std::vector<Memory>>(thread_count())](
-          Index row, Index column, const Tile& tile) {
-        Memory& last = (*memories)[thread_number()];
-        last.values.resize(tile.rows * tile.columns);
-        const Tile kept{last.values.data(), tile.rows, tile.columns, tile.columns};
-        if (const std::array place{row, column, tile.rows, tile.columns}; place != last.place) {
-          inner->fill(row, column, kept);
-          last.place = place;
-        }
-        for (Index r = 0; r < tile.rows; ++r) std::ranges::copy(kept.row(r), tile.row(r).begin());
-      });
+  return std::make_unique<RememberingSource>(std::move(inner));
 }
 
 std::unique_ptr<TileSource> forwarding_source(std::shared_ptr<const TileSource> inner) {
