@@ -97,11 +97,14 @@ def test_nothing_is_overwritten_by_accident(data, ranks):
     assert "notes.md" in refusal("generate", "molecules", "-o", data, "--force", ranks=ranks)
 
 
-@pytest.mark.parametrize("line", ["fit --solver cholesky", "pca --solver direct"])
-def test_a_matrix_that_cannot_fit_is_refused(line):
+@pytest.mark.parametrize(
+    ("line", "remedy"),
+    [("fit --solver cholesky", "at least 2 ranks"), ("pca --solver direct", "use 4 ranks")],
+)
+def test_a_matrix_that_cannot_fit_is_refused(line, remedy):
     command = line.split()
     data = write_chains("T", ["C", "N"] * 25_000, graph_labels=" / ".join("01" * 25_000))
-    assert "at least 2 ranks" in refusal(*command, data, "-o", "out.h5")
+    assert remedy in refusal(*command, data, "-o", "out.h5")
     error = refusal(*command, data, "--head", 20_000, "--memory", "1G", "-o", "out.h5", ranks=2)
     assert "GiB of memory for each rank" in error
     assert "may use 1.0 GiB" in error
