@@ -20,18 +20,24 @@ target_compile_definitions(
   gramtile_settings
   INTERFACE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
-# One layer of the library: an object library, so that only it sees its own dependencies' headers.
+# One layer of the library, from all sources in its folder and the libraries that follow its name.
+# It is an object library, so that only it sees its own dependencies' headers.
 function(gramtile_layer name)
-  cmake_parse_arguments(layer "" "" "SOURCES;SEPARATE_SOURCES;USES" ${ARGN})
-  string(REPLACE "/" "_" target gramtile_${name})
-  list(TRANSFORM layer_SOURCES PREPEND ${name}/)
-  list(TRANSFORM layer_SEPARATE_SOURCES PREPEND ${name}/)
-  add_library(${target} OBJECT ${layer_SOURCES} ${layer_SEPARATE_SOURCES})
-  target_link_libraries(${target} PRIVATE gramtile_settings ${layer_USES})
-  # Files that a unity build must leave alone: Highway includes one in itself for each instruction
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(NOT GRAMTILE_WITH_RDKIT)
+    list(FILTER sources EXCLUDE REGEX "_rdkit\\.cpp$")
+  endif()
+  # A unity build must leave some files alone: Highway includes one in itself for each instruction
   # set, and RDKit's headers are too heavy to share.
-  set_source_files_properties(${layer_SEPARATE_SOURCES} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-  target_sources(gramtile PRIVATE $<TARGET_OBJECTS:${target}>)
-  target_link_libraries(gramtile PRIVATE ${layer_USES})
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} separate REGEX "^#include <(hwy/foreach_target.h|GraphMol/)")
+    if(separate)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+  add_library(gramtile_${name} OBJECT ${sources})
+  set_target_properties(gramtile_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(gramtile_${name} PRIVATE gramtile_settings ${ARGN})
+  target_sources(gramtile PRIVATE $<TARGET_OBJECTS:gramtile_${name}>)
+  target_link_libraries(gramtile PRIVATE ${ARGN})
 endfunction()

@@ -1,6 +1,8 @@
 #include "cli/flags.hpp"
 
 #include <limits>
+#include "data/parsing/formats.hpp"
+#include "learn/learners.hpp"
 
 namespace gramtile {
 namespace {
@@ -62,7 +64,7 @@ void add_iteration_flags(CLI::App& command, std::optional<double>& tolerance,
 }
 
 void add_learner_flags(CLI::App& command, LearnerOptions& options) {
-  add_text(command, "--learner", "ridge|svm|logistic", options.name, "What to train (ridge)");
+  add_text(command, "--learner", join(learner_names(), "|"), options.name, "What to train (ridge)");
   command.add_flag_callback(
       "--no-intercept", [&options] { options.intercept = false; }, "Fix the intercept at 0");
   add_choice<bool>(command, "--class-weight", options.balance_classes,
@@ -82,8 +84,7 @@ void add_data_flags(CLI::App& command, DataOptions& options) {
 
 void add_selection_flags(CLI::App& command, DataOptions& options) {
   for (CLI::Option* option : {
-           add_text(command, "--format", "NAME", options.format,
-                    "tu, table, sdf, ogb, jsonl, graphml, graph6, libsvm or hdf5"),
+           add_text(command, "--format", "NAME", options.format, "One of: " + join(format_names())),
            add_names(command, "--target", options.targets,
                      "The values to learn or to compare with"),
            add_text(command, "--id-column", "NAME", options.reader.id_column,

@@ -8,6 +8,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/terminal.hpp"
+#include "core/errors.hpp"
 #include "core/machine.hpp"
 #include "core/stop.hpp"
 #include "store/hdf5_file.hpp"
@@ -69,7 +70,7 @@ int run_program(int argc, const char* const* argv) {
       print_error(error.what(), error.kind() == Error::Kind::stopped ? "stopped" : "error");
     return static_cast<int>(error.kind());
   } catch (const std::bad_alloc&) {
-    print_error("out of memory; use more nodes, or fewer samples");
+    print_error(kOutOfMemory);
   } catch (const std::exception& error) {
     print_error(error.what());
   }

@@ -1,7 +1,7 @@
-#include "commands/run.hpp"
+#include "commands/steps/run.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "data/readers/formats.hpp"
+#include "data/parsing/formats.hpp"
 #include "data/stored_dataset.hpp"
 #include "data/tu_writer.hpp"
 
@@ -31,8 +31,7 @@ void assign_target_files(Job& job, const Targets& targets, Dataset& data) {
   // A row of `graph_labels` is one class, so several targets have to go to `graph_attributes`.
   const bool demoted = targets.task == Task::classification && targets.count() > 1;
   if (demoted) {
-    if (!std::ranges::all_of(targets.classes,
-                             [](const auto& name) { return parse_number(name).has_value(); })) {
+    if (!are_numbers(targets.classes)) {
       refuse("a TUDataset cannot hold several targets whose classes are text; convert to .h5");
     }
     job.warn(

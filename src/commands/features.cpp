@@ -1,8 +1,9 @@
 #include <bit>
 
-#include "commands/setup.hpp"
+#include "commands/steps/setup.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "data/stored_targets.hpp"
 #include "kernels/explicit_map.hpp"
 
 namespace gramtile {
@@ -39,16 +40,16 @@ Index write_sparse(ResultFile& file, Ragged<FeatureCount> rows, const Vocabulary
 Summary features(const Session& session, const FeaturesOptions& options) {
   Run run(session, options.run);
   Job& job = run.job();
-  Comparison setup(run, options.data, options.against, options.kernel, options.output, "features",
-                   "features");
-  if (!has_explicit_map(setup.kernel())) {
+  Inputs inputs(run, options.data, options.against, options.kernel);
+  ResultFile file = inputs.output(options.output, "features", "features");
+  if (!has_explicit_map(inputs.kernel())) {
     refuse(
         "{} has no finite feature matrix; that needs counting kernels, their weighted sums, or "
         "normalize of those. Use `gram` for its values",
-        setup.kernel().text);
+        inputs.kernel().text);
   }
-  const Comparison::Sides sides = setup.read();
-  const FeatureSpace space = run.feature_space(setup.kernel(), sides.columns());
+  const Inputs::Sides sides = inputs.read();
+  const FeatureSpace space = run.feature_space(inputs.kernel(), sides.columns());
   if (sides.against) refuse_unfit(run.comm(), run.map(space, sides.rows), &sides.rows.ids);
 
   Vocabulary vocabulary;
@@ -71,19 +72,19 @@ Summary features(const Session& session, const FeaturesOptions& options) {
   {
     const auto phase = job.phase(Phase::write);
     const std::vector<std::string> ids = all_ids(run.comm(), sides.rows);
-    setup.file().edit([&](Hdf5File& hdf5) {
+    file.edit([&](Hdf5File& hdf5) {
       hdf5.write("/ids", {{"sample", n}}, ids);
       hdf5.write("/shape", {{"axis", 2}}, std::array{n, vocabulary.size()});
       write_targets(hdf5, sides.targets);
     });
-    entries = write_sparse(setup.file(), std::move(found.rows), vocabulary);
+    entries = write_sparse(file, std::move(found.rows), vocabulary);
   }
   run.summary().set("n", n);
   run.summary().set("features", vocabulary.size());
   run.summary().line(
       "result", fmt::format("{}: {} x {}, {}", options.output.path.string(), with_commas(n),
                             with_commas(vocabulary.size()), counted(entries, "entry", "entries")));
-  return run.finish(setup.file(), options.output, space.kernel().text,
+  return run.finish(file, options.output, space.kernel().text,
                     fingerprint(run.comm(), sides.rows.samples));
 }
 

@@ -1,6 +1,6 @@
-#include "commands/settings.hpp"
-#include "commands/setup.hpp"
-#include "commands/training.hpp"
+#include "commands/steps/settings.hpp"
+#include "commands/steps/setup.hpp"
+#include "commands/steps/training.hpp"
 #include "learn/stored_model.hpp"
 #include "learn/train.hpp"
 
@@ -9,13 +9,13 @@ namespace gramtile {
 Summary fit(const Session& session, const FitOptions& options) {
   return carry_out(session, options.run, [&](Run& run) {
     check_learner_options(options.learner);
-    Setup setup(run, options.data, options.kernel, options.output, "model", settings_of(options));
-    auto& [source, kernel, file] = setup;
+    Inputs inputs(run, options.data, std::nullopt, options.kernel);
+    ResultFile file = inputs.output(options.output, "model", settings_of(options));
 
-    const auto [data, targets] = read_labelled(run, source);
+    const auto [data, targets] = read_labelled(run, inputs.training());
     const Problem problem = describe_problem(run, targets, options.learner);
     file.reserve(model_bytes(run.comm(), data, problem.wanted.columns()));
-    const FeatureSpace space = run.feature_space(kernel, data);
+    const FeatureSpace space = run.feature_space(inputs.kernel(), data);
     const Fit found =
         train(run.job(), run.grid(data.size(), kCholeskyBlock), space, problem, options.learner);
     const std::vector<Index> all = indices({0, data.size()});
@@ -24,7 +24,7 @@ Summary fit(const Session& session, const FitOptions& options) {
       const auto phase = run.job().phase(Phase::write);
       write_model(file,
                   model_of(problem, options.learner, found, all, data.samples.partition.mine()),
-                  space, data, source.schema().settings);
+                  space, data, inputs.training().schema().settings);
     }
     run.summary().set("n", data.size());
     run.summary().line("result", file.path().string());

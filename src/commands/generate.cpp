@@ -1,4 +1,4 @@
-#include "commands/run.hpp"
+#include "commands/steps/run.hpp"
 #include "core/errors.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"

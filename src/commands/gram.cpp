@@ -1,11 +1,12 @@
 #include <cmath>
 #include <limits>
 
-#include "commands/settings.hpp"
-#include "commands/setup.hpp"
+#include "commands/steps/settings.hpp"
+#include "commands/steps/setup.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "core/threads.hpp"
+#include "data/stored_targets.hpp"
 #include "data/targets.hpp"
 #include "gram/stream.hpp"
 
@@ -88,18 +89,17 @@ Summary write_gram(Run& run, const GramOptions& options, ResultFile& file, const
 
 Summary gram(const Session& session, const GramOptions& options) {
   return carry_out(session, options.run, [&](Run& run) {
-    Comparison setup(run, options.data, options.against, options.kernel, options.output, "gram",
-                     settings_of(options));
-    const Comparison::Sides sides = setup.read();
-    const FeatureSpace space = run.feature_space(setup.kernel(), sides.columns());
+    Inputs inputs(run, options.data, options.against, options.kernel);
+    ResultFile file = inputs.output(options.output, "gram", settings_of(options));
+    const Inputs::Sides sides = inputs.read();
+    const FeatureSpace space = run.feature_space(inputs.kernel(), sides.columns());
     const Side columns{sides.columns(), space.training()};
     if (!sides.against)
-      return write_gram(run, options, setup.file(), sides.targets, space, columns, columns);
+      return write_gram(run, options, file, sides.targets, space, columns, columns);
 
     const MappedSamples rows = run.map(space, sides.rows);
     refuse_unfit(run.comm(), rows, &sides.rows.ids);
-    return write_gram(run, options, setup.file(), sides.targets, space, {sides.rows, rows},
-                      columns);
+    return write_gram(run, options, file, sides.targets, space, {sides.rows, rows}, columns);
   });
 }
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "commands/duplicates.hpp"
+#include "commands/steps/duplicates.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "data/targets.hpp"

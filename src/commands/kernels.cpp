@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "commands/summary_builder.hpp"
+#include "commands/steps/summary_builder.hpp"
 #include "gramtile/commands/commands.hpp"
 #include "kernels/registry.hpp"
 

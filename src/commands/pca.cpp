@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "commands/settings.hpp"
-#include "commands/setup.hpp"
-#include "commands/training.hpp"
+#include "commands/steps/settings.hpp"
+#include "commands/steps/setup.hpp"
 #include "core/text.hpp"
+#include "data/stored_targets.hpp"
 #include "data/targets.hpp"
 #include "learn/stored_model.hpp"
 
@@ -53,19 +53,18 @@ void describe_components(SummaryBuilder& summary, const Path& path,
 Summary pca(const Session& session, const PcaOptions& options) {
   return carry_out(session, options.run, [&](Run& run) {
     check_component_options(options.components);
-    Setup setup(run, options.data, options.kernel, options.output, "pca", settings_of(options));
-    auto& [source, kernel, file] = setup;
+    Inputs inputs(run, options.data, std::nullopt, options.kernel);
+    ResultFile file = inputs.output(options.output, "pca", settings_of(options));
 
-    Dataset data = run.read(source);
-    const Targets targets = run.incidental_targets(source, data);
+    const auto [data, targets, against] = inputs.read();
     file.reserve(model_bytes(run.comm(), data, component_count(options.components, data.size())));
-    const FeatureSpace space = run.feature_space(kernel, data);
+    const FeatureSpace space = run.feature_space(inputs.kernel(), data);
     const PrincipalComponents found = find_components(
         run.job(), run.grid(data.size(), kEigensolverBlock), space, options.components);
     {
       const auto phase = run.job().phase(Phase::write);
       write_components(file, found, targets);
-      write_model(file, found.model, space, data, source.schema().settings);
+      write_model(file, found.model, space, data, inputs.training().schema().settings);
     }
     run.summary().set("n", data.size());
     describe_components(run.summary(), file.path(), found);

@@ -1,96 +1,15 @@
-#include "commands/best_rows.hpp"
-#include "commands/predictor.hpp"
-#include "commands/settings.hpp"
-#include "commands/setup.hpp"
-#include "commands/training.hpp"
+#include "commands/prediction/best_rows.hpp"
+#include "commands/prediction/known_targets.hpp"
+#include "commands/prediction/output.hpp"
+#include "commands/prediction/predictor.hpp"
+#include "commands/steps/settings.hpp"
+#include "commands/steps/setup.hpp"
+#include "commands/steps/training.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 
 namespace gramtile {
 namespace {
-
-bool is_table(const Path& path) { return lower_case(path.extension().string()) == ".csv"; }
-
-/// A `prediction` result, or a CSV table if the name ends so. Everything is collective.
-class PredictionOutput {
- public:
-  PredictionOutput(Run& run, const OutputRequest& request, const Model& model)
-      : run_(run), model_(model) {
-    if (is_table(request.path)) {
-      table_.emplace(run.comm(), request);
-    } else {
-      result_.emplace(run.comm(), request, "prediction");
-    }
-  }
-
-  void append(const Predictions& batch) {
-    const auto phase = run_.job().phase(Phase::write);
-    rows_ += std::ssize(batch.ids);
-    if (result_)
-      return result_->edit([&](Hdf5File& file) { append_predictions(file, model_, batch); });
-    run_.comm().on_root([&] {
-      const File file(table_->partial(), File::Mode::write);
-      if (bytes_ == 0) file.truncate();  // a job that resumes writes all rows again
-      const std::string text = csv_rows(model_, batch, bytes_ == 0);
-      file.write(std::exchange(bytes_, bytes_ + std::ssize(text)), text);
-    });
-  }
-
-  [[nodiscard]] Index rows() const { return rows_; }
-
-  Summary finish(const OutputOptions& options, const Kernel& kernel,
-                 const std::string& data_fingerprint) {
-    if (result_) return run_.finish(*result_, options, kernel.text, data_fingerprint);
-    table_->commit();
-    return run_.finish();
-  }
-
- private:
-  Run& run_;
-  const Model& model_;
-  std::optional<ResultFile> result_;
-  std::optional<PendingOutput> table_;
-  Index rows_ = 0;
-  Index bytes_ = 0;
-};
-
-/// The targets that DATA has, to score the model by. Those that the user did not ask for never stop
-/// a prediction; they only lose their metrics.
-class KnownTargets {
- public:
-  KnownTargets(const Model& model, bool renamed)
-      : model_(model), renamed_(renamed), scorer_(model) {}
-
-  /// Collective.
-  void start_batch(Job& job, const Dataset& data) {
-    batch_ = {.values = Table(data.size(), 0)};
-    try {
-      if (scoring_) batch_ = resolve_targets(job.comm(), data, model_.task());
-    } catch (const Error& error) {
-      if (renamed_) throw;
-      job.warn(fmt::format("there are no metrics, because {}", error.what()));
-      scoring_ = false;
-    }
-    if (!renamed_ || model_.target_names.empty()) return;
-    if (batch_.names.size() != model_.target_names.size()) {
-      refuse("--target names {}, but the model has {}", counted(batch_.count(), "column"),
-             counted(std::ssize(model_.target_names), "target"));
-    }
-    batch_.names = model_.target_names;
-  }
-
-  void score(std::span<const Index> rows, const Table& outputs) {
-    scorer_.add(batch_.pick_rows(rows), outputs);
-  }
-  [[nodiscard]] Metrics metrics() const { return scoring_ ? scorer_.metrics() : Metrics(); }
-
- private:
-  const Model& model_;
-  bool renamed_;
-  bool scoring_ = true;
-  Scorer scorer_;
-  Targets batch_;
-};
 
 Details details_of(const PredictOptions& options, bool denoising) {
   if (options.top && options.bottom) refuse("give --top or --bottom, not both");

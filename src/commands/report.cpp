@@ -1,4 +1,4 @@
-#include "commands/run.hpp"
+#include "commands/steps/run.hpp"
 #include "report/result_page.hpp"
 
 namespace gramtile {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "commands/setup.hpp"
+#include "commands/steps/setup.hpp"
 #include "core/errors.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
@@ -56,7 +56,7 @@ Index recompute_entries(Run& run, const Hdf5File& file, const VerifyOptions& opt
       ColumnPanel(job, space, across, kernel).tiles(job, space.map(job, rows.samples), mine);
   run.comm().together([&] {
     Table values(std::ssize(mine), std::ssize(across));
-    fill_band(*source, 0, tile_of(values));
+    fill_band(source, 0, tile_of(values));
     for (Index i = 0; i < values.rows(); ++i) {
       const Buffer<double> stored = file.read<double>("/K", Range{mine[i], mine[i] + 1});
       const double allowed = 1e-6 * std::ranges::max(stored);  // enough for float32

@@ -2,13 +2,19 @@
 
 #include <sys/mman.h>
 
+#include <cstdint>
 #include <memory>
 
 namespace gramtile {
 namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
+#ifdef GRAMTILE_SANITIZE
+// ASan sees an overrun only in memory that it has handed out.
+constexpr std::size_t kMappedFrom = SIZE_MAX;
+#else
 constexpr std::size_t kMappedFrom = kHugePage / 2;
+#endif
 constexpr std::align_val_t kCacheLine{64};
 
 std::size_t whole_huge_pages(std::size_t bytes) {

@@ -8,6 +8,8 @@
 
 namespace gramtile {
 
+inline constexpr const char* kOutOfMemory = "out of memory; use more nodes, or fewer samples";
+
 /// Wrong usage, bad input or a job that cannot fit. Name the cause, the place and what to try.
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {

@@ -26,7 +26,7 @@ Key hash_values(std::span<T> values) {
 }
 
 template <class... Words>
-[[gnu::flatten]] Key hash_words(Words... words) {
+[[gnu::flatten]] inline Key hash_words(Words... words) {
   const std::array<std::uint64_t, sizeof...(Words)> all{static_cast<std::uint64_t>(words)...};
   return hash_bytes(all.data(), sizeof(all));
 }

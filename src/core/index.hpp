@@ -22,6 +22,8 @@ struct Range {
   [[nodiscard]] Index size() const { return end - begin; }
   [[nodiscard]] bool empty() const { return end <= begin; }
   [[nodiscard]] bool contains(Index position) const { return begin <= position && position < end; }
+  [[nodiscard]] Range shifted(Index by) const { return {begin + by, end + by}; }
+
   /// The at most `length` positions from `first` on.
   [[nodiscard]] Range window(Index first, Index length) const {
     return {std::min(first, end), std::min(first + length, end)};

@@ -65,6 +65,11 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return joined;
 }
 
+std::string abridged(std::span<const std::string> names, std::size_t shown) {
+  if (names.size() <= shown) return join(names);
+  return fmt::format("{} and {} more", join(names.first(shown)), names.size() - shown);
+}
+
 std::optional<double> parse_number(std::string_view text) {
   text = without_plus(text);
   double value = 0;
@@ -72,6 +77,11 @@ std::optional<double> parse_number(std::string_view text) {
   const auto result = fast_float::from_chars(text.data(), end, value);
   if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+bool are_numbers(std::span<const std::string> texts) {
+  return std::ranges::all_of(
+      texts, [](const std::string& text) { return parse_number(text).has_value(); });
 }
 
 std::optional<Index> parse_integer(std::string_view text) {

@@ -25,8 +25,13 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> split_at_blanks(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
 
+/// The first few names, and how many more there are.
+std::string abridged(std::span<const std::string> names, std::size_t shown);
+
 /// The finite number that all of `text` spells.
 std::optional<double> parse_number(std::string_view text);
+bool are_numbers(std::span<const std::string> texts);
+
 /// The whole number that all of `text` spells, as `12`, `+012`, `12.0` or `1.2e1`.
 std::optional<Index> parse_integer(std::string_view text);
 /// Bytes from `900M` or `1.5G`, in powers of 1024.

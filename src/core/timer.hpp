@@ -34,6 +34,12 @@ class PhaseTimer {
     Phase outer_;
   };
 
+  /// Counts for `phase` some of the present scope's time, where threads did both kinds of work.
+  void reassign(Phase phase, double seconds) {
+    seconds_[static_cast<int>(phase)] += seconds;
+    seconds_[static_cast<int>(current_)] -= seconds;
+  }
+
   /// The time in scopes of `phase` that have ended.
   [[nodiscard]] double seconds(Phase phase) const { return seconds_[static_cast<int>(phase)]; }
   [[nodiscard]] double total_seconds() const { return watch_.seconds(); }

@@ -1,5 +1,6 @@
 #include "data/dataset.hpp"
 
+#include "core/text.hpp"
 #include "parallel/fetch.hpp"
 
 namespace gramtile {
@@ -46,6 +47,30 @@ Dataset select(const Communicator& comm, Dataset data, std::span<const Index> po
   data.records = fetch.fixed(data.records);
   data.samples.partition = partition;
   return data;
+}
+
+Buffer<Index> find_invalid(const Communicator& comm, const Dataset& batch, Skipped& invalid) {
+  constexpr Index kProblemsShown = 5;
+  std::vector<Index> positions;
+  Texts ids;
+  Texts problems;
+  for (Index i = 0; i < batch.problems.size(); ++i) {
+    if (batch.problems[i].empty()) continue;
+    positions.push_back(batch.samples.partition.mine().begin + i);
+    ids.add_row(batch.ids[i]);
+    if (problems.size() < kProblemsShown) problems.add_row(batch.problems[i]);
+  }
+  std::ranges::move(to_strings(comm.concatenate(ids)), std::back_inserter(invalid.ids));
+  for (std::string& problem : to_strings(comm.concatenate(problems))) {
+    if (std::ssize(invalid.first_problems) < kProblemsShown)
+      invalid.first_problems.push_back(std::move(problem));
+  }
+  return comm.concatenate(positions);
+}
+
+std::string Skipped::problem_lines() const {
+  return "\n  " + join(first_problems, "\n  ") +
+         (ids.size() > first_problems.size() ? "\n  ..." : "");
 }
 
 std::vector<std::string> all_ids(const Communicator& comm, const Dataset& data) {

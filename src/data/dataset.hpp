@@ -22,6 +22,9 @@ struct Column {
 struct Skipped {
   std::vector<std::string> ids;
   std::vector<std::string> first_problems;  ///< Of the first few.
+
+  /// To follow the colon of a message.
+  [[nodiscard]] std::string problem_lines() const;
 };
 
 /// This rank's share of a data set, or of a batch of one.
@@ -51,6 +54,9 @@ struct Dataset {
 
 /// The samples at `positions`, in that order, shared evenly. Every rank gives all. Collective.
 Dataset select(const Communicator& comm, Dataset data, std::span<const Index> positions);
+
+/// Adds a batch's invalid samples to `invalid`, and returns their positions in it. Collective.
+Buffer<Index> find_invalid(const Communicator& comm, const Dataset& batch, Skipped& invalid);
 
 /// Every sample's id, on every rank. Collective.
 std::vector<std::string> all_ids(const Communicator& comm, const Dataset& data);

@@ -14,6 +14,15 @@ std::uint64_t listing_order(const Edge& edge) {
 
 }  // namespace
 
+std::vector<Index> degrees_of(const Graph& graph) {
+  std::vector<Index> degrees(graph.vertex_count());
+  for (const Edge& edge : graph.edges) {
+    ++degrees[edge.from];
+    ++degrees[edge.to];
+  }
+  return degrees;
+}
+
 Table attribute_table(const Graph& graph) {
   const Index n = graph.vertex_count();
   return {n, n > 0 ? std::ssize(graph.attributes) / n : 0,

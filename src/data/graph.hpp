@@ -17,6 +17,8 @@ struct Graphs {
   Graph operator[](Index i) const { return {labels[i], edges[i], attributes[i]}; }
 };
 
+std::vector<Index> degrees_of(const Graph& graph);
+
 /// Vertices × attributes.
 Table attribute_table(const Graph& graph);
 

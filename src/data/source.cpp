@@ -3,23 +3,17 @@
 #include "core/errors.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
-#include "data/readers/formats.hpp"
+#include "data/batch_joiner.hpp"
+#include "data/parsing/formats.hpp"
 
 namespace gramtile {
 namespace {
 
-constexpr Index kProblemsShown = 5;
 constexpr Index kAll = std::numeric_limits<Index>::max();
 
 void label_by_degree(Graphs& graphs) {
-  for (Index i = 0; i < graphs.labels.size(); ++i) {
-    const std::span<Label> degrees = graphs.labels[i];
-    std::ranges::fill(degrees, 0);
-    for (const Edge& edge : graphs.edges[i]) {
-      ++degrees[edge.from];
-      ++degrees[edge.to];
-    }
-  }
+  for (Index i = 0; i < graphs.labels.size(); ++i)
+    std::ranges::copy(degrees_of(graphs[i]), graphs.labels[i].begin());
 }
 
 /// The `count` positions with the smallest draws, so that a smaller sample lies inside a larger.
@@ -31,44 +25,6 @@ std::vector<Index> draw_positions(Index size, Index count, std::uint64_t seed) {
   std::ranges::sort(positions);
   return positions;
 }
-
-/// Collects batches, of which every rank holds a share, into one data set in input order.
-class BatchJoiner {
- public:
-  /// Leaves out the samples at the sorted positions `dropped`.
-  void add(const Communicator& comm, Dataset batch, std::span<const Index> dropped) {
-    const Partition partition = batch.samples.partition;
-    held_.resize(comm.size());
-    for (int rank = 0; rank < comm.size(); ++rank) {
-      for (const Index position : indices(partition.share(rank))) {
-        if (!std::ranges::binary_search(dropped, position)) kept_.emplace_back(rank, held_[rank]);
-        ++held_[rank];
-      }
-    }
-    in_order_ = !joined_ && dropped.empty();
-    if (joined_) return joined_->append(batch);
-    joined_ = std::move(batch);
-  }
-
-  [[nodiscard]] Index size() const { return std::ssize(kept_); }
-
-  /// Collective.
-  Dataset join(const Communicator& comm) {
-    if (in_order_) return std::move(*joined_);
-    const Partition held = joined_->samples.partition =
-        Partition::as_held(comm, held_[comm.rank()]);
-    std::vector<Index> positions;
-    positions.reserve(kept_.size());
-    for (const auto& [rank, place] : kept_) positions.push_back(held.share(rank).begin + place);
-    return select(comm, std::move(*joined_), positions);
-  }
-
- private:
-  std::optional<Dataset> joined_;
-  std::vector<Index> held_;                  ///< How many rows each rank has.
-  std::vector<std::pair<int, Index>> kept_;  ///< Each sample's rank, and its row there.
-  bool in_order_ = false;
-};
 
 void require_comparable(const std::string& name, const Contents& found, const Contents& needed) {
   for (const Part part : kParts) {
@@ -95,24 +51,6 @@ void require_comparable(const std::string& name, const Contents& found, const Co
 }
 
 }  // namespace
-
-Buffer<Index> find_invalid(const Communicator& comm, const Dataset& batch, Skipped& invalid) {
-  std::vector<Index> positions;
-  Texts ids;
-  Texts problems;
-  for (Index i = 0; i < batch.problems.size(); ++i) {
-    if (batch.problems[i].empty()) continue;
-    positions.push_back(batch.samples.partition.mine().begin + i);
-    ids.add_row(batch.ids[i]);
-    if (problems.size() < kProblemsShown) problems.add_row(batch.problems[i]);
-  }
-  std::ranges::move(to_strings(comm.concatenate(ids)), std::back_inserter(invalid.ids));
-  for (std::string& problem : to_strings(comm.concatenate(problems))) {
-    if (std::ssize(invalid.first_problems) < kProblemsShown)
-      invalid.first_problems.push_back(std::move(problem));
-  }
-  return comm.concatenate(positions);
-}
 
 DataSource::DataSource(Job& job, ReadRequest request) : request_(std::move(request)) {
   const auto phase = job.phase(Phase::read);
@@ -188,10 +126,10 @@ void DataSource::refuse_invalid(const Skipped& invalid, bool more_to_read) const
   if (invalid.ids.empty()) return;
   const Index count = std::ssize(invalid.ids);
   refuse(
-      "{} has {}{}{}:\n  {}{}", request_.options.path.string(), more_to_read ? "at least " : "",
+      "{} has {}{}{}:{}", request_.options.path.string(), more_to_read ? "at least " : "",
       counted(count, "invalid sample"),
       request_.options.skip_invalid ? ", and no other" : "; correct them, or pass --skip-invalid",
-      join(invalid.first_problems, "\n  "), count > kProblemsShown ? "\n  ..." : "");
+      invalid.problem_lines());
 }
 
 Dataset DataSource::read_all(Job& job, bool keep_invalid) {

@@ -4,12 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "data/readers/reader.hpp"
+#include "data/parsing/reader.hpp"
 
 namespace gramtile {
-
-/// Adds a batch's invalid samples to `invalid`, and returns their positions in it. Collective.
-Buffer<Index> find_invalid(const Communicator& comm, const Dataset& batch, Skipped& invalid);
 
 /// A data set that has been found and looked over, and that is then read whole or batch by batch.
 /// Everything but the accessors is collective.

@@ -11,8 +11,6 @@
 namespace gramtile {
 namespace {
 
-constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
-
 [[noreturn]] void refuse_cell(const Dataset& data, const Column& column, Index row,
                               std::string_view remedy) {
   const std::string place = data.lines[row] > 0 ? fmt::format("line {}", data.lines[row])
@@ -101,8 +99,7 @@ std::vector<std::string> sorted_classes(const Communicator& comm, const Dataset&
   std::vector<std::string> classes;
   classes.reserve(spellings.size());
   for (const auto& [canonical, spelling] : spellings) classes.push_back(spelling);
-  if (std::ranges::all_of(classes,
-                          [](const auto& name) { return parse_number(name).has_value(); })) {
+  if (are_numbers(classes)) {
     std::ranges::stable_sort(classes, {}, parse_number);
   }
   return classes;
@@ -141,7 +138,7 @@ Targets resolve_targets(const Communicator& comm, const Dataset& data, Task task
   }
   const auto value_of = [&](const Column& column, Index row) {
     const std::string_view cell = text_at(column.cells, row);
-    if (is_missing(cell)) return kMissing;
+    if (is_missing(cell)) return std::nan("");
     if (targets.task == Task::classification) return positions.at(canonical_value(cell));
     if (const std::optional<double> number = parse_number(cell)) return *number;
     refuse_cell(data, column, row, "correct or empty that cell, or pass --task classification");
@@ -161,50 +158,6 @@ std::string Targets::text(Index sample, Index target) const {
   if (std::isnan(value)) return {};
   return task == Task::classification ? classes.at(static_cast<Index>(value))
                                       : fmt::format("{}", value);
-}
-
-Targets read_targets(const Hdf5File& file) {
-  if (!file.has("/targets")) return {};
-  const std::vector<Index> shape = file.shape("/targets", 2);
-  Targets targets{.names = file.read_text("/target_names"),
-                  .values = Table(shape[0], shape[1], file.read<double>("/targets"))};
-  if (file.text_attribute("/targets", "task") != task_name(Task::classification)) return targets;
-  targets.task = Task::classification;
-  targets.classes = file.read_text("/classes");
-  if (file.text_attribute("/targets", "coding") != "value") return targets;
-  std::map<double, double> positions;
-  for (const std::string& name : targets.classes)
-    positions.emplace(parse_number(name).value_or(0), positions.size());
-  for (double& value : targets.values.values()) {
-    const auto found = std::isnan(value) ? positions.end() : positions.find(value);
-    value = found == positions.end() ? kMissing : found->second;
-  }
-  return targets;
-}
-
-void write_targets(Hdf5File& file, const Targets& targets) {
-  if (targets.count() == 0) return;
-  if (targets.task == Task::classification)
-    file.write("/classes", {{"class", std::ssize(targets.classes)}}, targets.classes);
-  file.write("/target_names", {{"target", targets.count()}}, targets.names);
-  write_target_values(file, targets);
-}
-
-void write_target_values(Hdf5File& file, const Targets& targets) {
-  // Classes that are numbers are stored as themselves, which is what a script expects to find.
-  const bool numbers = std::ranges::all_of(
-      targets.classes, [](const std::string& name) { return parse_number(name).has_value(); });
-  Table stored = targets.values;
-  if (targets.task == Task::classification) {
-    for (double& value : stored.values()) {
-      if (!numbers || std::isnan(value)) continue;
-      value = parse_number(targets.classes[static_cast<Index>(value)]).value_or(kMissing);
-    }
-  }
-  file.write("/targets", {{"sample", stored.rows()}, {"target", stored.columns()}},
-             stored.values());
-  file.set_attribute("/targets", "task", task_name(targets.task));
-  file.set_attribute("/targets", "coding", numbers ? "value" : "class_index");
 }
 
 }  // namespace gramtile

@@ -7,7 +7,6 @@
 
 #include "core/table.hpp"
 #include "data/dataset.hpp"
-#include "store/hdf5_file.hpp"
 
 namespace gramtile {
 
@@ -38,12 +37,5 @@ bool is_missing(std::string_view cell);
 std::optional<Index> find_class(std::span<const std::string> classes, std::string_view name);
 
 std::string task_name(Task task);
-
-/// Writes `/targets`, `/target_names` and `/classes`, if there are targets.
-void write_targets(Hdf5File& file, const Targets& targets);
-/// Only the values.
-void write_target_values(Hdf5File& file, const Targets& targets);
-/// What `write_targets` wrote.
-Targets read_targets(const Hdf5File& file);
 
 }  // namespace gramtile

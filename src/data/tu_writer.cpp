@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "core/text.hpp"
-#include "data/readers/rows.hpp"
+#include "data/parsing/rows.hpp"
 
 namespace gramtile {
 namespace {

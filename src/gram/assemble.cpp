@@ -77,33 +77,31 @@ class Assembly {
   void fill_columns(const TileSource& source, Range group) {
     const Range rows =
         whole_ ? Range{0, matrix_.rows().local_size()} : matrix_.lower_rows(group.begin);
-    constexpr Index kWidth = std::is_same_v<T, double> ? TileSource::kTileColumns : 8192;
-    for (Index first = rows.begin; first < rows.end; first += kWidth) {
-      const Index height = rows.window(first, kWidth).size();
-      if constexpr (std::is_same_v<T, double>) {
-        source.fill(
-            group.begin, first,
-            {&matrix_.local(first, group.begin), group.size(), height, matrix_.stride(), true});
-      } else {
-        Scratch<double> values(group.size() * height);
-        const Tile tile{values.data(), group.size(), height, height};
-        source.fill(group.begin, first, tile);
-        for (Index j = 0; j < tile.rows; ++j) {
-          const double* const from = tile.row(j).data();
-          float* const to = &matrix_.local(first, group.begin + j);
+    for (Index first = rows.begin; first < rows.end; first += TileSource::kTileColumns) {
+      const Range part = rows.window(first, TileSource::kTileColumns);
+      const TileRows take_row = source.open(group, part);
+      for (Index j = group.begin; j < group.end; ++j)
+        store_row(take_row, j, {&matrix_.local(first, j), static_cast<std::size_t>(part.size())});
+    }
+  }
+
+  void store_row(const TileRows& take_row, Index row, std::span<T> place) const {
+    if constexpr (std::is_same_v<T, double>) {
+      take_row(row, place);
+    } else {
+      Scratch<double> memory(std::ssize(place));
+      const std::span values(memory.data(), place.size());
+      take_row(row, values);
 #pragma omp simd
-          for (Index i = 0; i < height; ++i) to[i] = stored(from[i]);
-        }
-      }
+      for (std::size_t i = 0; i < place.size(); ++i) place[i] = stored(values[i]);
     }
   }
 
   void fill_in_place() {
     auto step = job_.step("tiles");
     const BlockCyclic& axis = matrix_.columns();
-    const std::unique_ptr<TileSource> source =
-        ColumnPanel(job_, space_, pick(samples_, matrix_.rows().held()))
-            .tiles(job_, space_.training(), pick(samples_, axis.held()));
+    const TileSource source = ColumnPanel(job_, space_, pick(samples_, matrix_.rows().held()))
+                                  .tiles(job_, space_.training(), pick(samples_, axis.held()));
     const Range all{0, axis.size};
     const Index width =
         axis.block * axis.processes *
@@ -114,7 +112,7 @@ class Assembly {
       const Range mine = axis.held_among(strip);
       job_.comm().together([&] {
         parallel_for(ceil_div(mine.size(), TileSource::kTileRows), [&](Index i, int /*thread*/) {
-          fill_columns(*source,
+          fill_columns(source,
                        mine.window(mine.begin + i * TileSource::kTileRows, TileSource::kTileRows));
         });
       });

@@ -119,7 +119,7 @@ void compute_balanced(Job& job, const Grid& grid, const FeatureSpace& space, con
   }
   const DealtSide down(std::move(row_costs), side, grid.shape.rows, grid.row());
   const DealtSide across(std::move(column_costs), side, grid.shape.columns, grid.column());
-  const std::unique_ptr<TileSource> source =
+  const TileSource source =
       ColumnPanel(job, space, pick(columns, across.held.values), kernel)
           .tiles(job, listed.samples, pick(listed.positions, down.held.values));
 
@@ -129,7 +129,7 @@ void compute_balanced(Job& job, const Grid& grid, const FeatureSpace& space, con
       const Square square{down.bands[i], across.bands[j]};
       Buffer<Entry> entries;
       comm.together(
-          [&] { entries = fill_square(job, *source, down, i, across, j, triangle && i == j); });
+          [&] { entries = fill_square(job, source, down, i, across, j, triangle && i == j); });
       done = number;
       fraction +=
           down.share(square.rows) * across.share(square.columns) * (triangle && i != j ? 2 : 1);

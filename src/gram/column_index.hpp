@@ -32,18 +32,31 @@ class ColumnIndex {
   };
 
   /// Where one feature is stored. An absent feature has an empty list.
-  struct Place {
-    Index start = 0;         ///< Its line, or its first posting.
-    std::uint32_t size = 0;  ///< Of its list.
-    bool frequent = false;
+  class Place {
+   public:
+    static constexpr Index kLine = (1 << 26) - 1;
+
+    Place() = default;
+    /// A list, or with a size of `kLine` the line with the number `start`.
+    Place(Index start, Index size) : word_(start * (kLine + 1) + size) {}
+
+    [[nodiscard]] bool is_line() const { return size() == kLine; }
+    [[nodiscard]] Index start() const { return word_ >> 26; }
+    [[nodiscard]] Index size() const { return word_ & kLine; }
+
+    void grow() { ++word_; }
+    void advance() { word_ += kLine + 1; }
+
+   private:
+    Index word_ = 0;
   };
 
   /// Features are numbered below `feature_count`.
   ColumnIndex(const Features& columns, Index feature_count);
 
   [[nodiscard]] Place find(Index feature) const {
-    const Word& word = words_[feature / 64];
-    return (word.present >> feature % 64 & 1) == 0 ? Place{} : places_[slot(feature)];
+    const bool absent = !words_.empty() && (words_[feature / 64].present >> feature % 64 & 1) == 0;
+    return absent ? Place{} : places_[slot(feature)];
   }
 
   [[nodiscard]] Index line_count() const { return line_count_; }
@@ -56,20 +69,33 @@ class ColumnIndex {
 
  private:
   /// A bit for each feature of the whole data set, so that only those present here need a `Place`.
+  /// A panel that has more entries than there are features does without.
   struct Word {
     std::uint64_t present = 0;
     Index present_before = 0;
   };
 
   [[nodiscard]] Index slot(Index feature) const {
+    if (words_.empty()) return feature;
     const Word& word = words_[feature / 64];
     return word.present_before +
            std::popcount(word.present & ((std::uint64_t{1} << feature % 64) - 1));
   }
 
+  /// Some whole strips, which one thread indexes.
+  struct Part {
+    Range columns;
+    Buffer<Place>
+        places;  ///< First how many of the columns have a feature, and then where to go on.
+    double largest_count = 0;
+  };
+
+  Index mark_present(std::span<const FeatureCount> entries, Index feature_count);
+  void count(const Ragged<FeatureCount>& columns, Part& part) const;
+  Index lay_out(std::span<Part> parts, Index line_from);
   template <class Count>
-  Storage<Count> store(const Ragged<FeatureCount>& columns, std::span<const Index> slots,
-                       Index posting_count);
+  Storage<Count> store(const Ragged<FeatureCount>& columns, std::span<Part> parts,
+                       Index posting_count) const;
 
   std::vector<Word> words_;
   Buffer<Place> places_;

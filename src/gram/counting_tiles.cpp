@@ -3,7 +3,7 @@
 // A tile is summed in the narrowest type that its largest possible value fits: 16 bits for most
 // molecules, which puts 16 or 32 entries in a vector. First each row adds up the lines of its
 // frequent features, strip by strip, so that a strip stays in the cache for all the rows. Then each
-// row scatters the lists of its other features, and is widened into the tile.
+// scatters the lists of its other features. A row becomes doubles only as it is taken.
 #include "gram/counting_tiles.hpp"
 
 #include <cmath>
@@ -15,7 +15,6 @@
 #define HWY_TARGET_INCLUDE "gram/counting_tiles.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -23,8 +22,6 @@ namespace gramtile::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr Index kStrip = ColumnIndex::kStrip;
-/// The strips that are summed before they are written out: their sums stay in the second cache.
-constexpr Index kPassStrips = 16;
 
 /// Loads as many values as `d` has lanes, as its lane type.
 template <class D, class Narrow>
@@ -38,46 +35,47 @@ HWY_INLINE hn::Vec<D> load_widened(D d, const Narrow* values) {
   }
 }
 
+/// Stores 16 bytes of `low`, then 16 of `high`, and so on: interleaving works within such blocks.
+template <class D>
+HWY_INLINE void store_by_blocks(D d, hn::Vec<D> low, hn::Vec<D> high, std::int32_t* values) {
+  constexpr std::size_t kBlock = 4;
+  std::array<std::array<std::int32_t, hn::MaxLanes(D())>, 2> halves;
+  hn::StoreU(low, d, halves[0].data());
+  hn::StoreU(high, d, halves[1].data());
+#pragma GCC unroll 8
+  for (std::size_t k = 0; k < 2 * halves[0].size() / kBlock; ++k)
+    std::copy_n(&halves[k % 2][k / 2 * kBlock], kBlock, values + k * kBlock);
+}
+
 template <Overlap kOverlap, class Count, class Sum>
 class TileSummer {
  public:
-  TileSummer(const ColumnIndex& index, const ColumnIndex::Storage<Count>& storage, Range columns)
+  TileSummer(const Ragged<FeatureCount>& features, Range rows, const ColumnIndex& index,
+             const ColumnIndex::Storage<Count>& storage, Range columns)
       : index_(index),
         storage_(storage),
+        rows_(rows),
         columns_(columns),
-        strips_{columns.begin / kStrip, ceil_div(columns.end, kStrip)} {}
-
-  void fill(const Ragged<FeatureCount>& rows, Index first_row, const Tile& tile) {
-    for (Index r = 0; r < tile.rows; ++r) look_up(rows[first_row + r]);
+        strips_{columns.begin / kStrip, ceil_div(columns.end, kStrip)},
+        // The extra cache line keeps the rows of a strip out of each other's cache sets.
+        stride_(strips_.size() * kStrip + 64 / Index{sizeof(Sum)}),
+        sums_(rows.size() * stride_) {
+    look_up(features);
     list_used_lines();
-    open_counts_ = sizes_of(lists_.offsets);
-
-    // The extra cache line keeps the rows of a strip out of each other's cache sets.
-    const Index stride = std::min(strips_.size(), kPassStrips) * kStrip + 64 / Index{sizeof(Sum)};
-    Scratch<Sum> sums(tile.rows * stride);
-    for (Index first = strips_.begin; first < strips_.end; first += kPassStrips) {
-      const Range strips = strips_.window(first, kPassStrips);
-      for (Index strip = strips.begin; strip < strips.end; ++strip) {
-        sum_strip(strip, sums.data() + (strip - first) * kStrip, stride);
-      }
-      const Range columns{std::max(first * kStrip, columns_.begin),
-                          std::min(strips.end * kStrip, columns_.end)};
-      for (Index r = 0; r < tile.rows; ++r) {
-        Sum* const row = sums.data() + r * stride + columns.begin % kStrip;
-        scatter_row(r, columns, row);
-        widen(row, tile.row(r).subspan(columns.begin - columns_.begin, columns.size()),
-              tile.bypass_cache);
-      }
-    }
-    if (tile.bypass_cache) hwy::FlushStream();
+    for (Index strip = strips_.begin; strip < strips_.end; ++strip) sum_strip(strip);
+    for (Index r = 0; r < rows.size(); ++r) scatter_row(r);
   }
+
+  void take_row(Index row, std::span<double> values) { widen(row_sums(row - rows_.begin), values); }
 
  private:
   using Posting = ColumnIndex::Posting<Count>;
   static constexpr bool kVectorised = !std::is_same_v<Sum, WideSum>;
+  static constexpr bool kInPairs =
+      std::is_same_v<Sum, std::int32_t> && kOverlap == Overlap::product && HWY_TARGET != HWY_SCALAR;
 
   struct Line {
-    Index offset;
+    std::uint32_t offset;
     Sum count;  ///< In the row.
   };
   struct List {
@@ -102,23 +100,30 @@ class TileSummer {
                                         : std::min(row_count, other);
   }
 
-  void look_up(std::span<const FeatureCount> row) {
-    for (const auto& [feature, count] : row) {
-      const ColumnIndex::Place place = index_.find(feature);
-      if (place.frequent) {
-        lines_.values.push_back({place.start * kStrip, capped(count)});
-      } else if (place.size > 0) {
-        const Posting* begin = storage_.postings.data() + place.start;
-        const Posting* const end = begin + place.size;
-        __builtin_prefetch(begin);
-        if (columns_.begin > 0) {
-          begin = std::ranges::lower_bound(begin, end, columns_.begin, {}, &Posting::column);
-        }
-        lists_.values.push_back({begin, end, capped(count)});
-      }
+  void look_up(const Ragged<FeatureCount>& features) {
+    const Range entries{features.offsets[rows_.begin], features.offsets[rows_.end]};
+    lines_.values.reserve(entries.size());
+    lists_.values.reserve(entries.size());
+    // On their own, the cache misses of the search overlap.
+    Scratch<ColumnIndex::Place> places(entries.size());
+    ColumnIndex::Place* place = places.data();
+    for (const FeatureCount& entry : slice(features.values, entries))
+      *place++ = index_.find(entry.feature);
+    place = places.data();
+    for (Index row = rows_.begin; row < rows_.end; ++row) {
+      for (const FeatureCount& entry : features[row]) note(*place++, capped(entry.count));
+      if (kInPairs && lines_.values.size() % 2 == 1) lines_.values.push_back({0, 0});
+      lines_.end_row();
+      lists_.end_row();
     }
-    lines_.end_row();
-    lists_.end_row();
+  }
+
+  void note(ColumnIndex::Place place, Sum count) {
+    if (place.is_line())
+      return lines_.values.push_back({narrow<std::uint32_t>(place.start() * kStrip), count});
+    if (place.size() == 0) return;
+    const Posting* const first = storage_.postings.data() + place.start();
+    lists_.values.push_back({first, first + place.size(), count});
   }
 
   void list_used_lines() {
@@ -129,7 +134,8 @@ class TileSummer {
     }
   }
 
-  void sum_strip(Index strip, Sum* sums, Index stride) const {
+  void sum_strip(Index strip) {
+    Sum* const sums = sums_.data() + (strip - strips_.begin) * kStrip;
     const Index strip_size = index_.line_count() * kStrip;
     const Count* const lines = storage_.lines.data() + strip * strip_size;
     const Range ahead{0, strip + 1 < strips_.end ? std::ssize(used_lines_) : 0};
@@ -141,7 +147,13 @@ class TileSummer {
           __builtin_prefetch(lines + strip_size + offset + j, 0, 2);
         }
       }
-      sum_lines(lines_[r], lines, sums + r * stride);
+      for (Index j = 0; j < kStrip && !ahead.empty(); j += 64 / sizeof(Sum))
+        __builtin_prefetch(sums + r * stride_ + kStrip + j, 1, 2);
+      if constexpr (kInPairs) {
+        sum_pairs_of_lines(lines_[r], lines, sums + r * stride_);
+      } else {
+        sum_lines(lines_[r], lines, sums + r * stride_);
+      }
     }
   }
 
@@ -175,87 +187,138 @@ class TileSummer {
     }
   }
 
-  /// Adds the postings that lie in `columns`, and leaves each list at its next one.
-  void scatter_row(Index r, Range columns, Sum* row) {
-    if (r + 1 < lists_.size()) {
-      for (const List& list : open_lists(r + 1)) __builtin_prefetch(list.begin);
-    }
-    // Most lists are short, so those that are used up make way for the passes that follow.
-    const std::span<List> lists = open_lists(r);
-    Index kept = 0;
-    for (List list : lists) {
-      for (; list.begin != list.end && list.begin->column < columns.end; ++list.begin) {
-        row[list.begin->column - columns.begin] += overlap(list.count, list.begin->count);
+  /// One instruction multiplies two lines' 16-bit counts and adds the products, in 32 bits.
+  template <class Lane>
+  static void sum_pairs_of_lines(std::span<const Line> wanted, const Count* lines, Lane* sums) {
+    constexpr hn::ScalableTag<Lane> kWide;
+    constexpr hn::Repartition<std::int16_t, decltype(kWide)> kNarrow;
+    constexpr Index kLanes = hn::MaxLanes(kNarrow);
+    constexpr Index kVectors = 4;
+    using Totals = hn::Vec<decltype(kWide)>[kVectors][2];  // NOLINT(modernize-avoid-c-arrays)
+    for (Index first = 0; first < kStrip; first += kVectors * kLanes) {
+      const auto* const counts = reinterpret_cast<const std::int16_t*>(lines + first);
+      Totals low;
+      Totals high;
+#pragma GCC unroll 4
+      for (Index v = 0; v < kVectors; ++v)
+        low[v][0] = low[v][1] = high[v][0] = high[v][1] = hn::Zero(kWide);
+      for (std::size_t k = 0; k < wanted.size(); k += 2) {
+        const auto factors =
+            hn::BitCast(kNarrow, hn::Set(kWide, wanted[k].count | wanted[k + 1].count << 16));
+#pragma GCC unroll 4
+        for (Index v = 0; v < kVectors; ++v) {
+          const auto a = hn::Load(kNarrow, counts + wanted[k].offset + v * kLanes);
+          const auto b = hn::Load(kNarrow, counts + wanted[k + 1].offset + v * kLanes);
+          // Without `hn::`, since the scalar target has no interleaving to name.
+          low[v][0] = hn::ReorderWidenMulAccumulate(kWide, InterleaveLower(kNarrow, a, b), factors,
+                                                    low[v][0], low[v][1]);
+          high[v][0] = hn::ReorderWidenMulAccumulate(kWide, InterleaveUpper(kNarrow, a, b), factors,
+                                                     high[v][0], high[v][1]);
+        }
       }
-      lists[kept] = list;
-      kept += list.begin != list.end ? 1 : 0;
+#pragma GCC unroll 4
+      for (Index v = 0; v < kVectors; ++v) {
+        store_by_blocks(kWide, hn::RearrangeToOddPlusEven(low[v][0], low[v][1]),
+                        hn::RearrangeToOddPlusEven(high[v][0], high[v][1]),
+                        sums + first + v * kLanes);
+      }
     }
-    open_counts_[r] = kept;
   }
 
-  std::span<List> open_lists(Index r) { return lists_[r].first(open_counts_[r]); }
+  Sum* row_sums(Index r) { return sums_.data() + r * stride_ + columns_.begin % kStrip; }
 
-  static void widen(const Sum* sums, std::span<double> row, bool bypass_cache) {
+  void scatter_row(Index r) {
+    const Index next_row = std::min(r + 1, lists_.size() - 1);
+    for (const List& list : lists_[next_row]) __builtin_prefetch(list.begin);
+    Sum* const sums = row_sums(r);
+    const Range columns = columns_;
+    for (auto [next, end, count] : lists_[r]) {
+      if (columns.begin > 0) next = first_from(next, end, columns.begin);
+      if (next != end && end[-1].column >= columns.end) end = first_from(next, end, columns.end);
+      scatter({next, end}, count, sums, columns.begin);
+    }
+  }
+
+  static void scatter(std::span<const Posting> postings, Sum count, Sum* sums, Index first_column) {
+    constexpr std::size_t kAtOnce = 4;
+    for (; postings.size() >= kAtOnce; postings = postings.subspan(kAtOnce)) {
+      __builtin_prefetch(postings.data() + 8 * kAtOnce);
+      // Loaded before any sum is stored, or each would wait in case the last store has changed it.
+      std::array<Index, kAtOnce> places;
+      std::array<Sum, kAtOnce> terms;
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < kAtOnce; ++k) {
+        places[k] = postings[k].column - first_column;
+        terms[k] = overlap(count, postings[k].count);
+      }
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < kAtOnce; ++k) sums[places[k]] += terms[k];
+    }
+    for (const Posting& posting : postings)
+      sums[posting.column - first_column] += overlap(count, posting.count);
+  }
+
+  static const Posting* first_from(const Posting* begin, const Posting* end, Index column) {
+    return std::ranges::lower_bound(begin, end, column, {}, &Posting::column);
+  }
+
+  static void widen(const Sum* sums, std::span<double> row) {
     Index j = 0;
     if constexpr (kVectorised) {
       constexpr hn::ScalableTag<double> kTag;
       constexpr Index kLanes = hn::MaxLanes(kTag);
-      const auto aligned = [&] {
-        return reinterpret_cast<std::uintptr_t>(row.data() + j) % (kLanes * sizeof(double)) == 0;
-      };
-      for (; j < std::ssize(row) && !aligned(); ++j) row[j] = static_cast<double>(sums[j]);
-      for (; bypass_cache && j + kLanes <= std::ssize(row); j += kLanes) {
-        hn::Stream(load_widened(kTag, sums + j), kTag, row.data() + j);
-      }
-      for (; j + kLanes <= std::ssize(row); j += kLanes) {
-        hn::Store(load_widened(kTag, sums + j), kTag, row.data() + j);
-      }
+      const Index whole = std::ssize(row) / kLanes * kLanes;
+      double* const values = row.data();
+#pragma GCC unroll 4
+      for (; j < whole; j += kLanes) hn::StoreU(load_widened(kTag, sums + j), kTag, values + j);
     }
     for (; j < std::ssize(row); ++j) row[j] = static_cast<double>(sums[j]);
   }
 
   const ColumnIndex& index_;
   const ColumnIndex::Storage<Count>& storage_;
+  Range rows_;
   Range columns_;
   Range strips_;
+  Index stride_;
+  Scratch<Sum> sums_;
   Ragged<Line> lines_;
   Ragged<List> lists_;
-  std::vector<Index> open_counts_;  ///< How many of a row's lists still have postings.
   std::vector<Index> used_lines_;
 };
 
 template <Overlap kOverlap, class Count>
-void fill_in_narrowest(const Features& rows, Index first_row, const ColumnIndex& index,
-                       const ColumnIndex::Storage<Count>& storage, Index first_column,
-                       const Tile& tile) {
-  const Range columns{first_column, first_column + tile.columns};
-  const double row_self =
-      std::ranges::max(slice(rows.diagonal, {first_row, first_row + tile.rows}));
+TileRows open_narrowest(const Features& features, Range rows, const ColumnIndex& index,
+                        const ColumnIndex::Storage<Count>& storage, Range columns) {
+  const double row_self = std::ranges::max(slice(features.diagonal, rows));
   const double column_self =
       index.largest_self({columns.begin / kStrip, ceil_div(columns.end, kStrip)});
   // No entry, and no partial sum, can be larger. The margins below cover its rounding.
   const double bound = kOverlap == Overlap::product ? std::sqrt(row_self * column_self)
                                                     : std::min(row_self, column_self);
-  const auto fill_as = [&]<class Sum>(Sum /*type*/) HWY_ATTR {
-    TileSummer<kOverlap, Count, Sum>(index, storage, columns).fill(rows.rows, first_row, tile);
+  const auto open_as = [&]<class Sum>(Sum /*type*/) HWY_ATTR -> TileRows {
+    using Summer = TileSummer<kOverlap, Count, Sum>;
+    return std::bind_front(&Summer::take_row,
+                           std::make_shared<Summer>(features.rows, rows, index, storage, columns));
   };
   if constexpr (std::is_same_v<Count, std::uint16_t>) {
-    if (bound < 0x1p16 - 0.5) return fill_as(std::uint16_t{});
-    if (bound < 0x1p31 - 0.5) return fill_as(std::int32_t{});
+    if (bound < 0x1p16 - 0.5) return open_as(std::uint16_t{});
+    // Products in pairs are of signed 16-bit counts, whose squares are below 2³⁰.
+    const double largest =
+        kOverlap == Overlap::product ? 2 * std::max(row_self, column_self) : bound;
+    if (largest < 0x1p31 - 0.5) return open_as(std::int32_t{});
   }
-  return bound < 0x1p52 || !rows.whole_counts ? fill_as(double{}) : fill_as(WideSum{});
+  return bound < 0x1p52 || !features.whole_counts ? open_as(double{}) : open_as(WideSum{});
 }
 
-void fill_tile(const Features& rows, Index first_row, const ColumnIndex& columns,
-               Index first_column, Overlap overlap, const Tile& tile) {
-  const auto fill_from = [&](const auto& storage) HWY_ATTR {
-    if (overlap == Overlap::product) {
-      fill_in_narrowest<Overlap::product>(rows, first_row, columns, storage, first_column, tile);
-    } else {
-      fill_in_narrowest<Overlap::minimum>(rows, first_row, columns, storage, first_column, tile);
-    }
+TileRows open_tile(const Features& features, Range rows, const ColumnIndex& index, Range columns,
+                   Overlap overlap) {
+  const auto open_from = [&](const auto& storage) HWY_ATTR {
+    return overlap == Overlap::product
+               ? open_narrowest<Overlap::product>(features, rows, index, storage, columns)
+               : open_narrowest<Overlap::minimum>(features, rows, index, storage, columns);
   };
-  std::visit(fill_from, columns.storage());
+  return std::visit(open_from, index.storage());
 }
 
 }  // namespace gramtile::HWY_NAMESPACE
@@ -264,12 +327,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace gramtile {
 
-HWY_EXPORT(fill_tile);
+HWY_EXPORT(open_tile);
 
-void fill_counting_tile(const Features& rows, Index first_row, const ColumnIndex& columns,
-                        Index first_column, Overlap overlap, const Tile& tile) {
-  if (tile.rows == 0 || tile.columns == 0) return;
-  HWY_DYNAMIC_DISPATCH(fill_tile)(rows, first_row, columns, first_column, overlap, tile);
+TileRows open_counting_tile(const Features& features, Range rows, const ColumnIndex& index,
+                            Range columns, Overlap overlap) {
+  return HWY_DYNAMIC_DISPATCH(open_tile)(features, rows, index, columns, overlap);
 }
 
 }  // namespace gramtile

@@ -4,31 +4,11 @@
 #include <string>
 
 #include "gram/features.hpp"
+#include "gram/mapped_samples.hpp"
 #include "gram/vocabulary.hpp"
 #include "parallel/job.hpp"
 
 namespace gramtile {
-
-/// The features of some samples for each base kernel of an expression, by the kernel's text. A base
-/// kernel that appears twice is there once.
-using FeatureSet = std::map<std::string, Features>;
-
-/// Each sample's own k(x,x).
-std::vector<double> kernel_diagonal(const Kernel& kernel, const FeatureSet& features);
-
-/// A pair takes about the product of its samples' costs, in nanoseconds. They are 0 unless the
-/// kernel is costly, which is to say worth balancing and worth computing only once for a pair.
-std::vector<double> sample_costs(const Kernel& kernel, const FeatureSet& features);
-
-/// This rank's share of a data set, as a kernel sees it.
-struct MappedSamples {
-  Partition partition;
-  FeatureSet features;
-  std::vector<double> diagonal;  ///< Of the whole expression.
-  UnfitSamples unfit;
-
-  [[nodiscard]] Index size() const { return partition.size(); }
-};
 
 /// The parameters that come from the data and are more than a number, by name.
 using FittedTables = std::map<std::string, Table>;
@@ -71,8 +51,5 @@ class FeatureSpace {
   double panel_bytes_ = 0;
   bool costly_ = false;
 };
-
-/// Refuses the most severe of the unfit samples, if there is one. Collective.
-void refuse_unfit(const Communicator& comm, const MappedSamples& samples, const Texts* ids);
 
 }  // namespace gramtile

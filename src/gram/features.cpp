@@ -36,7 +36,7 @@ class FeatureCounter final : public FeatureSink {
     return rows_.values.size() * sizeof(FeatureCount) + keys().size() * 3 * sizeof(Key);
   }
   [[nodiscard]] const Buffer<Key>& keys() const { return table_.keys(); }
-  [[nodiscard]] const Ragged<FeatureCount>& rows() const { return rows_; }
+  Ragged<FeatureCount>& rows() { return rows_; }
 
  private:
   template <class Weight>
@@ -128,6 +128,36 @@ double sum_of_squares(std::span<const FeatureCount> row) {
   return sum;
 }
 
+/// Gives the features their `numbers`, and drops those that have none, after taking each row's
+/// k(x,x).
+void renumber(Ragged<FeatureCount>& rows, const Index* numbers, const Kernel::Counting& kernel,
+              double* selves) {
+  const bool whole = kernel.features->whole_counts();
+  Index kept = 0;
+  for (Index i = 0, begin = 0; i < rows.size(); ++i) {
+    const std::span<const FeatureCount> row = slice(rows.values, {begin, rows.offsets[i + 1]});
+    selves[i] = whole ? self_similarity(row, kernel.overlap) : sum_of_squares(row);
+    for (const auto [feature, count] : row) {
+      rows.values[kept] = {numbers[feature], count};
+      kept += numbers[feature] >= 0 ? 1 : 0;
+    }
+    begin = std::exchange(rows.offsets[i + 1], kept);
+  }
+  rows.values.resize(kept);
+}
+
+/// One after another, each copied by a thread of its own.
+template <class T>
+Buffer<T> joined(std::span<const std::span<const T>> parts) {
+  std::vector<Index> starts{0};
+  for (const std::span<const T> part : parts) starts.push_back(starts.back() + std::ssize(part));
+  Buffer<T> all(starts.back());
+  parallel_for(std::ssize(parts), [&](Index k, int /*thread*/) {
+    std::ranges::copy(parts[k], all.data() + starts[k]);
+  });
+  return all;
+}
+
 }  // namespace
 
 double self_similarity(std::span<const FeatureCount> row, Overlap overlap) {
@@ -141,34 +171,36 @@ double self_similarity(std::span<const FeatureCount> row, Overlap overlap) {
 
 Features count_features(Job& job, const Kernel::Counting& kernel, const Samples& samples,
                         const Numbering& numbering, UnfitSamples& unfit) {
-  const std::vector<FeatureCounter> counters = map_runs<FeatureCounter>(
+  std::vector<FeatureCounter> counters = map_runs<FeatureCounter>(
       job, samples, unfit, [&](const Sample& sample, FeatureCounter& counter) {
         kernel.features->count(sample, counter);
       });
 
-  Buffer<Key> keys;
-  std::size_t entries = 0;
-  for (const FeatureCounter& counter : counters) {
-    keys.insert(keys.end(), counter.keys().begin(), counter.keys().end());
-    entries += counter.rows().values.size();
+  std::vector<std::span<const Key>> keys;
+  std::vector<Index> first_keys{0};
+  std::vector<Index> first_samples{0};
+  for (FeatureCounter& counter : counters) {
+    keys.emplace_back(counter.keys());
+    first_keys.push_back(first_keys.back() + std::ssize(counter.keys()));
+    first_samples.push_back(first_samples.back() + counter.rows().size());
   }
-  const Buffer<Index> all_numbers = numbering(keys);
+  const Buffer<Index> numbers =
+      keys.size() == 1 ? numbering(keys[0]) : numbering(joined<Key>(keys));
 
-  Features features{.whole_counts = kernel.features->whole_counts()};
-  features.rows.values.reserve(entries);
-  const Index* numbers = all_numbers.data();
-  for (const FeatureCounter& counter : counters) {
-    for (Index i = 0; i < counter.rows().size(); ++i) {
-      features.diagonal.push_back(features.whole_counts
-                                      ? self_similarity(counter.rows()[i], kernel.overlap)
-                                      : sum_of_squares(counter.rows()[i]));
-      for (const auto& [own_number, count] : counter.rows()[i]) {
-        if (numbers[own_number] >= 0) features.rows.values.push_back({numbers[own_number], count});
-      }
-      features.rows.end_row();
-    }
-    numbers += counter.keys().size();
+  Features features{.diagonal = Buffer<double>(first_samples.back()),
+                    .whole_counts = kernel.features->whole_counts()};
+  parallel_for(std::ssize(counters), [&](Index k, int /*thread*/) {
+    renumber(counters[k].rows(), numbers.data() + first_keys[k], kernel,
+             features.diagonal.data() + first_samples[k]);
+  });
+  std::vector<std::span<const FeatureCount>> entries;
+  for (FeatureCounter& counter : counters) {
+    entries.emplace_back(counter.rows().values);
+    for (const Index size : sizes_of(counter.rows().offsets))
+      features.rows.offsets.push_back(features.rows.offsets.back() + size);
   }
+  features.rows.values =
+      entries.size() == 1 ? std::move(counters[0].rows().values) : joined<FeatureCount>(entries);
   return features;
 }
 

@@ -59,4 +59,10 @@ void KeyTable::find(std::span<const Key> keys, Index* numbers) const {
   probe_all(keys, [&](Index i, std::size_t place) { numbers[i] = number_in(slots_[place]); });
 }
 
+std::vector<Index> number_alike(std::span<const Key> keys) {
+  std::vector<Index> numbers(keys.size());
+  KeyTable().insert(keys, numbers.data());
+  return numbers;
+}
+
 }  // namespace gramtile

@@ -42,4 +42,7 @@ class KeyTable {
   Buffer<Slot> slots_ = Buffer<Slot>(1, 0);
 };
 
+/// Numbers equal keys alike, in the order of their first appearance.
+std::vector<Index> number_alike(std::span<const Key> keys);
+
 }  // namespace gramtile

@@ -30,7 +30,7 @@ void TrainingTiles::for_each(Job& job, const MappedSamples& samples, std::span<c
   const auto phase = job.phase(Phase::tiles);
   const std::vector<Index> held =
       held_along(grid_.comm, grid_.row_axis(std::ssize(rows)), space_, {samples, rows});
-  const std::unique_ptr<TileSource> source = panel_.tiles(job, samples, pick(rows, held));
+  const TileSource source = panel_.tiles(job, samples, pick(rows, held));
 
   const Range my_rows{0, std::ssize(held)};
   const Range my_columns{0, std::ssize(columns_)};
@@ -42,7 +42,7 @@ void TrainingTiles::for_each(Job& job, const MappedSamples& samples, std::span<c
         const Range columns = my_columns.window(first, TileSource::kTileColumns);
         Scratch<double> values(group.size() * columns.size());
         const Tile tile{values.data(), group.size(), columns.size(), columns.size()};
-        source->fill(group.begin, first, tile);
+        source.fill(group.begin, first, tile);
         visit(tile, slice(held, group), columns);
       }
     });

@@ -40,15 +40,15 @@ class ColumnPanel::Builder {
     count_uses(panel.kernel_, uses_);
   }
 
-  std::unique_ptr<TileSource> source_for(const Kernel& kernel) {
+  TileSource source_for(const Kernel& kernel) {
     if (uses_.at(kernel.text) == 1 || !uses_samples(kernel)) return make(kernel);
-    std::shared_ptr<const TileSource>& shared = repeated_[kernel.text];
-    if (!shared) shared = remembering_source(make(kernel));
-    return forwarding_source(shared);
+    if (!repeated_.contains(kernel.text))
+      repeated_.emplace(kernel.text, shared_source(make(kernel)));
+    return repeated_.at(kernel.text);
   }
 
  private:
-  std::unique_ptr<TileSource> make(const Kernel& kernel) {
+  TileSource make(const Kernel& kernel) {
     const std::shared_ptr<const FeatureSet>& columns = panel_.columns_;
     const auto part = [&](const std::shared_ptr<const FeatureSet>& all) {
       return std::shared_ptr<const Features>(all, &all->at(kernel.text));
@@ -70,7 +70,7 @@ class ColumnPanel::Builder {
       return transformed_source(*transform, source_for(inner), kernel_diagonal(inner, *rows_),
                                 kernel_diagonal(inner, *columns));
     }
-    std::vector<std::unique_ptr<TileSource>> operands;
+    std::vector<TileSource> operands;
     for (const Kernel& operand : kernel.operands) operands.push_back(source_for(operand));
     return combined_source(std::get<Kernel::Combination>(kernel.definition), std::move(operands));
   }
@@ -78,7 +78,7 @@ class ColumnPanel::Builder {
   const ColumnPanel& panel_;
   std::shared_ptr<const FeatureSet> rows_;
   std::map<std::string, int> uses_;
-  std::map<std::string, std::shared_ptr<const TileSource>> repeated_;
+  std::map<std::string, TileSource> repeated_;
 };
 
 ColumnPanel::ColumnPanel(Job& job, const FeatureSpace& space, std::span<const Index> columns,
@@ -96,8 +96,8 @@ ColumnPanel::ColumnPanel(Job& job, const FeatureSpace& space, std::span<const In
   columns_ = std::make_shared<FeatureSet>(std::move(fetched));
 }
 
-std::unique_ptr<TileSource> ColumnPanel::tiles(Job& job, const MappedSamples& samples,
-                                               std::span<const Index> rows) const {
+TileSource ColumnPanel::tiles(Job& job, const MappedSamples& samples,
+                              std::span<const Index> rows) const {
   const auto phase = job.phase(Phase::tiles);
   return Builder(*this, std::make_shared<FeatureSet>(fetch_features(job.comm(), samples, rows)))
       .source_for(kernel_);

@@ -23,8 +23,7 @@ class ColumnPanel {
               const Kernel& kernel);
 
   /// Brings these `rows` of `samples` to this rank. The source may outlive the panel. Collective.
-  std::unique_ptr<TileSource> tiles(Job& job, const MappedSamples& samples,
-                                    std::span<const Index> rows) const;
+  TileSource tiles(Job& job, const MappedSamples& samples, std::span<const Index> rows) const;
 
  private:
   class Builder;

@@ -45,9 +45,9 @@ Table columns_at(const Communicator& comm, const Table& table, Index rows, Range
 
 Table pivot_rows(Job& job, const FeatureSpace& space, const ColumnPanel& panel, Index width,
                  std::span<const Index> pivots) {
-  const std::unique_ptr<TileSource> source = panel.tiles(job, space.training(), pivots);
+  const TileSource source = panel.tiles(job, space.training(), pivots);
   Table rows(std::ssize(pivots), width);
-  job.comm().together([&] { fill_band(*source, 0, tile_of(rows)); });
+  job.comm().together([&] { fill_band(source, 0, tile_of(rows)); });
   return rows;
 }
 

@@ -8,55 +8,41 @@
 namespace gramtile {
 namespace {
 
+/// For a source that is quicker when it computes all rows of a tile together.
 template <class Fill>
-class FunctionSource final : public TileSource {
- public:
-  explicit FunctionSource(Fill fill) : fill_(std::move(fill)) {}
+TileSource whole_tile_source(Fill fill) {
+  return TileSource([fill = std::move(fill)](Range rows, Range columns) -> TileRows {
+    const auto memory = std::make_shared<Scratch<double>>(rows.size() * columns.size());
+    const Tile tile{memory->data(), rows.size(), columns.size(), columns.size()};
+    fill(rows.begin, columns.begin, tile);
+    return [memory, tile, rows](Index row, std::span<double> values) {
+      std::ranges::copy(tile.row(row - rows.begin), values.begin());
+    };
+  });
+}
 
-  void fill(Index first_row, Index first_column, const Tile& tile) const override {
-    fill_(first_row, first_column, tile);
+/// An open tile that gives its latest row again.
+class SharedTile {
+ public:
+  SharedTile(const TileSource& source, Range rows, Range columns)
+      : rows_(rows), columns_(columns), take_(source.open(rows, columns)), last_(columns.size()) {}
+
+  [[nodiscard]] bool covers(Range rows, Range columns) const {
+    return rows == rows_ && columns == columns_;
+  }
+
+  void take_row(Index row, std::span<double> values) {
+    if (std::exchange(last_row_, row) != row) take_(row, {last_.data(), values.size()});
+    std::copy_n(last_.data(), values.size(), values.begin());
   }
 
  private:
-  Fill fill_;
+  Range rows_;
+  Range columns_;
+  TileRows take_;
+  Scratch<double> last_;
+  Index last_row_ = -1;
 };
-
-template <class Fill>
-std::unique_ptr<TileSource> source_of(Fill fill) {
-  return std::make_unique<FunctionSource<Fill>>(std::move(fill));
-}
-
-class RememberingSource final : public TileSource {
- public:
-  explicit RememberingSource(std::unique_ptr<TileSource> inner)
-      : inner_(std::move(inner)), memories_(thread_count()) {}
-
-  void fill(Index row, Index column, const Tile& tile) const override {
-    Memory& last = memories_[thread_number()];
-    last.values.resize(tile.rows * tile.columns);
-    const Tile kept{last.values.data(), tile.rows, tile.columns, tile.columns};
-    if (const std::array place{row, column, tile.rows, tile.columns}; place != last.place) {
-      inner_->fill(row, column, kept);
-      last.place = place;
-    }
-    for (Index r = 0; r < tile.rows; ++r) std::ranges::copy(kept.row(r), tile.row(r).begin());
-  }
-
- private:
-  struct Memory {
-    std::array<Index, 4> place{};
-    Buffer<double> values;
-  };
-
-  std::unique_ptr<TileSource> inner_;
-  mutable std::vector<Memory> memories_;  ///< One for each thread.
-};
-
-/// For an operand whose values are read again at once.
-Tile cached(Tile tile) {
-  tile.bypass_cache = false;
-  return tile;
-}
 
 /// A pair is always taken in one order, so its bits do not depend on which of the two is the row.
 bool precedes(Packed x, Packed y) {
@@ -72,44 +58,30 @@ std::vector<Index> row_numbers(const Features& features) {
 
 }  // namespace
 
-void fill_band(const TileSource& source, Index first_row, const Tile& band) {
-  if (band.rows == 0 || band.columns == 0) return;
-  const Index groups = ceil_div(band.rows, TileSource::kTileRows);
-  const Index pieces =
-      std::max(ceil_div(band.columns, TileSource::kTileColumns), thread_count() / groups);
-  parallel_for(groups * pieces, [&](Index i, int /*thread*/) {
-    const Range rows = Range{0, band.rows}.piece(i / pieces, groups);
-    const Range columns = Range{0, band.columns}.piece(i % pieces, pieces);
-    source.fill(first_row + rows.begin, columns.begin,
-                {band.row(rows.begin).data() + columns.begin, rows.size(), columns.size(),
-                 band.stride, true});
+TileSource constant_source(double value) {
+  return TileSource([value](Range /*rows*/, Range /*columns*/) -> TileRows {
+    return [value](Index /*row*/, std::span<double> values) { std::ranges::fill(values, value); };
   });
 }
 
-std::unique_ptr<TileSource> constant_source(double value) {
-  return source_of([value](Index /*row*/, Index /*column*/, const Tile& tile) {
-    for (Index r = 0; r < tile.rows; ++r) std::ranges::fill(tile.row(r), value);
+TileSource counting_source(const Kernel::Counting& kernel, std::shared_ptr<const Features> rows,
+                           std::shared_ptr<const ColumnIndex> columns) {
+  return TileSource([kernel, features = std::move(rows), index = std::move(columns)](
+                        Range down, Range across) -> TileRows {
+    TileRows take_row = open_counting_tile(*features, down, *index, across, kernel.overlap);
+    if (kernel.divisor == 1) return take_row;
+    return [take_row, divisor = kernel.divisor](Index row, std::span<double> values) {
+      take_row(row, values);
+      for (double& value : values) value /= divisor;
+    };
   });
 }
 
-std::unique_ptr<TileSource> counting_source(const Kernel::Counting& kernel,
-                                            std::shared_ptr<const Features> rows,
-                                            std::shared_ptr<const ColumnIndex> columns) {
-  return source_of([kernel, rows = std::move(rows), columns = std::move(columns)](
-                       Index row, Index column, const Tile& tile) {
-    const bool divided = kernel.divisor != 1;
-    fill_counting_tile(*rows, row, *columns, column, kernel.overlap, divided ? cached(tile) : tile);
-    for (Index r = 0; divided && r < tile.rows; ++r) {
-      for (double& value : tile.row(r)) value /= kernel.divisor;
-    }
-  });
-}
-
-std::unique_ptr<TileSource> pairwise_source(Kernel::Pairwise kernel,
-                                            std::shared_ptr<const Features> rows,
-                                            std::shared_ptr<const Features> columns) {
-  return source_of([kernel = std::move(kernel), rows = std::move(rows),
-                    columns = std::move(columns)](Index row, Index column, const Tile& tile) {
+TileSource pairwise_source(Kernel::Pairwise kernel, std::shared_ptr<const Features> rows,
+                           std::shared_ptr<const Features> columns) {
+  return whole_tile_source([kernel = std::move(kernel), rows = std::move(rows),
+                            columns = std::move(columns)](Index row, Index column,
+                                                          const Tile& tile) {
     // The rows are few, and stay in the cache while the columns pass.
     for (Index j = 0; j < tile.columns; ++j) {
       const Packed y = columns->prepared[column + j];
@@ -121,50 +93,55 @@ std::unique_ptr<TileSource> pairwise_source(Kernel::Pairwise kernel,
   });
 }
 
-std::unique_ptr<TileSource> stored_source(const Features& rows, const Features& columns) {
-  return source_of([matrix = rows.matrix, down = row_numbers(rows), across = row_numbers(columns)](
-                       Index row, Index column, const Tile& tile) {
-    matrix->read(std::span(down).subspan(row), std::span(across).subspan(column), tile);
-  });
-}
-
-std::unique_ptr<TileSource> transformed_source(std::shared_ptr<const Transform> transform,
-                                               std::unique_ptr<TileSource> inner,
-                                               std::vector<double> row_diagonal,
-                                               std::vector<double> column_diagonal) {
-  for (double& self : row_diagonal) self = transform->term(self);
-  for (double& self : column_diagonal) self = transform->term(self);
-  return source_of([transform = std::move(transform), inner = std::move(inner),
-                    row_terms = std::move(row_diagonal), column_terms = std::move(column_diagonal)](
-                       Index row, Index column, const Tile& tile) {
-    inner->fill(row, column, cached(tile));
-    for (Index r = 0; r < tile.rows; ++r) {
-      transform->apply(tile.row(r), row_terms[row + r], column_terms.data() + column);
-    }
-  });
-}
-
-std::unique_ptr<TileSource> combined_source(Kernel::Combination combination,
-                                            std::vector<std::unique_ptr<TileSource>> operands) {
-  return source_of(
-      [combination, operands = std::move(operands)](Index row, Index column, const Tile& tile) {
-        operands[0]->fill(row, column, cached(tile));
-        Scratch<double> values(tile.rows * tile.columns);
-        const Tile other{values.data(), tile.rows, tile.columns, tile.columns};
-        for (const auto& operand : std::span(operands).subspan(1)) {
-          operand->fill(row, column, other);
-          for (Index r = 0; r < tile.rows; ++r) combine(combination, tile.row(r), other.row(r));
-        }
+TileSource stored_source(const Features& rows, const Features& columns) {
+  return whole_tile_source(
+      [matrix = rows.matrix, down = row_numbers(rows), across = row_numbers(columns)](
+          Index row, Index column, const Tile& tile) {
+        matrix->read(std::span(down).subspan(row), std::span(across).subspan(column), tile);
       });
 }
 
-std::unique_ptr<TileSource> remembering_source(std::unique_ptr<TileSource> inner) {
-  return std::make_unique<RememberingSource>(std::move(inner));
+TileSource transformed_source(std::shared_ptr<const Transform> transform, TileSource inner,
+                              std::vector<double> row_diagonal,
+                              std::vector<double> column_diagonal) {
+  for (double& self : row_diagonal) self = transform->term(self);
+  for (double& self : column_diagonal) self = transform->term(self);
+  return TileSource([transform = std::move(transform), inner = std::move(inner),
+                     row_terms = std::move(row_diagonal),
+                     column_terms = std::move(column_diagonal)](Range rows,
+                                                                Range columns) -> TileRows {
+    return [&, columns, take_row = inner.open(rows, columns)](Index row, std::span<double> values) {
+      take_row(row, values);
+      transform->apply(values, row_terms[row], &column_terms[columns.begin]);
+    };
+  });
 }
 
-std::unique_ptr<TileSource> forwarding_source(std::shared_ptr<const TileSource> inner) {
-  return source_of([inner = std::move(inner)](Index row, Index column, const Tile& tile) {
-    inner->fill(row, column, tile);
+TileSource combined_source(Kernel::Combination combination, std::vector<TileSource> operands) {
+  return TileSource(
+      [combination, operands = std::move(operands)](Range rows, Range columns) -> TileRows {
+        std::vector<TileRows> tiles;
+        for (const TileSource& operand : operands) tiles.push_back(operand.open(rows, columns));
+        return [combination, tiles = std::move(tiles)](Index row, std::span<double> values) {
+          tiles[0](row, values);
+          Scratch<double> other(std::ssize(values));
+          for (const TileRows& take_row : std::span(tiles).subspan(1)) {
+            take_row(row, {other.data(), values.size()});
+            combine(combination, values, {other.data(), values.size()});
+          }
+        };
+      });
+}
+
+TileSource shared_source(TileSource inner) {
+  return TileSource([inner = std::make_shared<TileSource>(std::move(inner)),
+                     by_thread = std::make_shared<std::vector<std::weak_ptr<SharedTile>>>(
+                         thread_count())](Range rows, Range columns) -> TileRows {
+    std::weak_ptr<SharedTile>& latest = (*by_thread)[thread_number()];
+    std::shared_ptr<SharedTile> tile = latest.lock();
+    if (!tile || !tile->covers(rows, columns))
+      latest = tile = std::make_shared<SharedTile>(*inner, rows, columns);
+    return std::bind_front(&SharedTile::take_row, tile);
   });
 }
 

@@ -2,14 +2,12 @@
 
 #include <exception>
 
-#include "core/threads.hpp"
 #include "gram/balance.hpp"
+#include "gram/stream_bands.hpp"
 #include "store/row_stream.hpp"
 
 namespace gramtile {
 namespace {
-
-constexpr Index kMostBandValues = Index{4} << 20;
 
 /// The matrix in its file, and how far it has come: in squares, or else in rows.
 struct SavedStream {
@@ -31,94 +29,23 @@ struct SavedStream {
   SquareProgress progress;
 };
 
-/// Computes bands with the other ranks of a grid row, and leaves each with some whole rows.
-class BandMaker {
- public:
-  BandMaker(const Grid& grid, std::unique_ptr<TileSource> source, Index columns)
-      : peers_(grid.comm.split(grid.row())),
-        source_(std::move(source)),
-        columns_(grid.column_axis(columns)) {}
-
-  /// As many as keep the threads busy, within a size that stays in memory at any order.
-  [[nodiscard]] Index band_rows() const {
-    const Index widest = std::max<Index>(columns_.seen_by(0).local_size(), 1);
-    return peers_.min(
-        std::clamp<Index>(kMostBandValues / widest, 1, TileSource::kTileRows * thread_count()));
-  }
-
-  /// Which rows of a band `whole_rows` gives this rank.
-  [[nodiscard]] Range my_part(Range band) const { return band.piece(peers_.rank(), peers_.size()); }
-
-  /// `band` counts the rows of the panel. Collective over the grid row.
-  std::span<const double> whole_rows(Range band) {
-    const Index width = columns_.local_size();
-    values_.resize(band.size() * width);
-    peers_.together([&] {
-      fill_band(*source_, band.begin, {values_.data(), band.size(), width, width});
-    });
-    if (peers_.size() == 1) return values_;
-
-    std::vector<Range> parts(peers_.size());
-    for (int peer = 0; peer < peers_.size(); ++peer) {
-      const Range rows = Range{0, band.size()}.piece(peer, peers_.size());
-      parts[peer] = {rows.begin * width, rows.end * width};
-    }
-    interleave(peers_.exchange(values_, parts), my_part(band).size());
-    return values_;
-  }
-
- private:
-  void interleave(const Ragged<double>& by_peer, Index rows) {
-    values_.resize(rows * columns_.size);
-    const Range all{0, columns_.size};
-    for (int peer = 0; peer < peers_.size(); ++peer) {
-      const double* next = by_peer[peer].data();
-      for (Index row = 0; row < rows; ++row) {
-        for (Index first = peer * columns_.block; first < all.end;
-             first += columns_.block * peers_.size()) {
-          const Index length = all.window(first, columns_.block).size();
-          std::copy_n(next, length, values_.data() + row * all.end + first);
-          next += length;
-        }
-      }
-    }
-  }
-
-  Communicator peers_;
-  std::unique_ptr<TileSource> source_;
-  BlockCyclic columns_;
-  Buffer<double> values_;
-};
-
 void stream_bands(Job& job, const Grid& grid, const FeatureSpace& space, const Kernel& kernel,
                   const MappedSamples& rows, SavedStream& stream) {
   const Index columns = space.training().size();
   auto step = job.step("tiles");
   const Range left{stream.progress.done, rows.size()};
   const BlockCyclic axis = grid.row_axis(left.size());
-  BandMaker maker(grid,
-                  ColumnPanel(job, space, grid.column_axis(columns).held(), kernel)
-                      .tiles(job, rows, pick(indices(left), axis.held())),
-                  columns);
-  const Index band_rows = maker.band_rows();
-  const Range panel{0, axis.local_size()};
+  BandWriter writer(job, grid,
+                    ColumnPanel(job, space, grid.column_axis(columns).held(), kernel)
+                        .tiles(job, rows, pick(indices(left), axis.held())),
+                    columns, stream.rows);
   for (Index start = 0; start < axis.seen_by(0).local_size(); start += grid.block) {
-    // A rank that cannot write goes on to the end of the block, since its peers need its tiles.
     std::exception_ptr failure;
-    const Range block = panel.window(start, grid.block);
-    for (Index first = block.begin; first < block.end; first += band_rows) {
-      const Range band = block.window(first, band_rows);
-      try {
-        const std::span<const double> values = [&] {
-          const auto computing = job.phase(Phase::tiles);
-          return maker.whole_rows(band);
-        }();
-        const GlobalIndex row = axis.global(LocalIndex{maker.my_part(band).begin});
-        if (!failure) stream.rows.write(left.begin + static_cast<Index>(row), values);
-      } catch (...) {
-        failure = std::current_exception();
-      }
-      step.advance(static_cast<double>(band.size()) / static_cast<double>(panel.size()));
+    try {
+      writer.write(Range{0, axis.local_size()}.window(start, grid.block),
+                   left.begin + static_cast<Index>(axis.global(LocalIndex{start})));
+    } catch (...) {
+      failure = std::current_exception();
     }
     grid.comm.together([&] {
       if (failure) std::rethrow_exception(failure);
@@ -126,6 +53,7 @@ void stream_bands(Job& job, const Grid& grid, const FeatureSpace& space, const K
     stream.progress.done = std::min(left.begin + (start + grid.block) * axis.processes, left.end);
     stream.progress.fraction =
         static_cast<double>(stream.progress.done) / static_cast<double>(left.end);
+    step.reach(stream.progress.fraction);
     stream.offer();
   }
 }
@@ -142,7 +70,10 @@ void write_square(const Communicator& comm, const Square& square, const Buffer<E
   for (const auto& [row, column, value] : deliver(comm, entries, writer)) {
     block(row - first_row, column - square.columns.begin) = value;
   }
-  comm.together([&] { stream.write(first_row, square.columns.begin, block); });
+  comm.together([&] {
+    for (Index i = 0; i < block.rows(); ++i)
+      stream.write(first_row + i, square.columns.begin, block.row(i));
+  });
 }
 
 void stream_squares(Job& job, const Grid& grid, const FeatureSpace& space, const Kernel& kernel,
@@ -190,10 +121,7 @@ GridShape streaming_shape(int ranks, bool costly, double panel_bytes, double spa
 }
 
 double streaming_bytes(GridShape shape, Index columns, int threads, double panel_bytes) {
-  const Index width = ceil_div(columns, shape.columns);
-  const Index band = std::min(kMostBandValues, width * TileSource::kTileRows * threads);
-  return panel_bytes / shape.columns +
-         static_cast<double>(sizeof(double) * band * (shape.columns > 1 ? 2 : 1));
+  return panel_bytes / shape.columns + BandWriter::bytes(shape, columns, threads);
 }
 
 }  // namespace gramtile

@@ -98,7 +98,7 @@ class TileOperator {
 
   /// Leaves one triangle and half of the diagonal, which with its transpose makes the whole.
   void fill(const Piece& piece, const Tile& tile) const {
-    source_->fill(piece.rows.begin, piece.columns.begin, tile);
+    source_.fill(piece.rows.begin, piece.columns.begin, tile);
     for (Index r = 0; r < tile.rows; ++r) {
       const Index row = piece.rows.begin + r;
       const Index first = first_column(row);
@@ -115,7 +115,7 @@ class TileOperator {
   BlockCyclic across_axis_;
   std::vector<Index> down_;  ///< The panels' rows and columns, as positions among the samples.
   std::vector<Index> across_;
-  std::unique_ptr<TileSource> source_;
+  TileSource source_;
   Ragged<Piece> pieces_;  ///< By band of rows.
   Buffer<double> kept_;
   bool first_pass_ = true;

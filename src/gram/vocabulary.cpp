@@ -11,6 +11,11 @@ namespace {
 template <class Answer>
 Buffer<Index> ask_owners(const Communicator& comm, std::span<const Key> keys,
                          const Answer& answer) {
+  Buffer<Index> numbers(keys.size());
+  if (comm.size() == 1) {
+    answer(keys, numbers.data());
+    return numbers;
+  }
   const Routing routing(comm.size(), std::ssize(keys),
                         [&](Index i) { return key_owner(keys[i], comm.size()); });
   const Ragged<Key> asked = routing.send(comm, keys);
@@ -19,7 +24,6 @@ Buffer<Index> ask_owners(const Communicator& comm, std::span<const Key> keys,
   for (Index& number : answers) number += number == KeyTable::kAbsent ? 0 : first;
 
   const Buffer<Index> replies = comm.exchange(answers, asked.offsets).values;
-  Buffer<Index> numbers(keys.size());
   for (Index i = 0; i < std::ssize(keys); ++i) numbers[i] = replies[routing.slot(i)];
   return numbers;
 }

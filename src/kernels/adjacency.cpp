@@ -2,15 +2,6 @@
 
 namespace gramtile {
 
-std::vector<Index> degrees_of(const Graph& graph) {
-  std::vector<Index> degrees(graph.vertex_count());
-  for (const Edge& edge : graph.edges) {
-    ++degrees[edge.from];
-    ++degrees[edge.to];
-  }
-  return degrees;
-}
-
 Adjacency::Adjacency(const Graph& graph)
     : offsets_(offsets_of(degrees_of(graph))), neighbours_(2 * graph.edges.size()) {
   std::vector<Index> next = offsets_;

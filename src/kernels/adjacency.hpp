@@ -8,8 +8,6 @@
 
 namespace gramtile {
 
-std::vector<Index> degrees_of(const Graph& graph);
-
 /// Each vertex's neighbours, in order.
 class Adjacency {
  public:

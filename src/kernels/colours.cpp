@@ -8,7 +8,7 @@
 namespace gramtile {
 namespace {
 
-void refine(const Graph& graph, bool edge_labels, const Key* colours, Key* next) {
+[[gnu::flatten]] void refine(const Graph& graph, bool edge_labels, const Key* colours, Key* next) {
   const auto seen_through = [&](const Edge& edge, const Key& colour) {
     if (!edge_labels || edge.label == kNoLabel) return colour;
     return hash_words(colour.low, colour.high, edge.label);

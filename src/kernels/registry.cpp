@@ -1,48 +1,41 @@
 #include "kernels/registry.hpp"
 
+#include "core/registration.hpp"
 #include "core/text.hpp"
 
 namespace gramtile {
-namespace {
 
-KernelEntry precomputed_entry() {
-  return {.name = "precomputed",
-          .description = "DATA is the matrix itself: a gram result, or FILE.h5:/path",
-          .make = [](Arguments&) { return Kernel::Precomputed{}; }};
-}
-
-std::vector<KernelEntry>& entries() {
+/// In the order in which `gramtile kernels` lists them. Each function is in its kernel's own file.
+static std::vector<KernelEntry>& entries() {
   static std::vector<KernelEntry> all{
-      vertex_histogram_entry(),
-      edge_histogram_entry(),
-      wl_entry(),
-      wl_oa_entry(),
-      wl_edge_entry(),
-      shortest_path_entry(),
-      wl_shortest_path_entry(),
-      graphlet_entry(),
-      sampled_graphlet_entry(),
-      random_walk_entry(),
-      graph_hopper_entry(),
-      convolution_entry(),
-      hash_graph_entry(),
-      deep_entry(),
-      spectrum_entry(),
-      linear_entry(),
-      sinc_entry(),
-      precomputed_entry(),
-      normalize_entry(),
-      cosine_entry(),
-      tanimoto_entry(),
-      polynomial_entry(),
-      exponential_entry(),
-      gaussian_entry(),
-      matern_entry(),
+      GRAMTILE_ENTRY(KernelEntry, vertex_histogram_entry),
+      GRAMTILE_ENTRY(KernelEntry, edge_histogram_entry),
+      GRAMTILE_ENTRY(KernelEntry, wl_entry),
+      GRAMTILE_ENTRY(KernelEntry, wl_oa_entry),
+      GRAMTILE_ENTRY(KernelEntry, wl_edge_entry),
+      GRAMTILE_ENTRY(KernelEntry, shortest_path_entry),
+      GRAMTILE_ENTRY(KernelEntry, wl_shortest_path_entry),
+      GRAMTILE_ENTRY(KernelEntry, graphlet_entry),
+      GRAMTILE_ENTRY(KernelEntry, sampled_graphlet_entry),
+      GRAMTILE_ENTRY(KernelEntry, random_walk_entry),
+      GRAMTILE_ENTRY(KernelEntry, graph_hopper_entry),
+      GRAMTILE_ENTRY(KernelEntry, convolution_entry),
+      GRAMTILE_ENTRY(KernelEntry, hash_graph_entry),
+      GRAMTILE_ENTRY(KernelEntry, deep_entry),
+      GRAMTILE_ENTRY(KernelEntry, spectrum_entry),
+      GRAMTILE_ENTRY(KernelEntry, linear_entry),
+      GRAMTILE_ENTRY(KernelEntry, sinc_entry),
+      GRAMTILE_ENTRY(KernelEntry, precomputed_entry),
+      GRAMTILE_ENTRY(KernelEntry, normalize_entry),
+      GRAMTILE_ENTRY(KernelEntry, cosine_entry),
+      GRAMTILE_ENTRY(KernelEntry, tanimoto_entry),
+      GRAMTILE_ENTRY(KernelEntry, polynomial_entry),
+      GRAMTILE_ENTRY(KernelEntry, exponential_entry),
+      GRAMTILE_ENTRY(KernelEntry, gaussian_entry),
+      GRAMTILE_ENTRY(KernelEntry, matern_entry),
   };
   return all;
 }
-
-}  // namespace
 
 std::string KernelEntry::signature() const {
   std::vector<std::string> parts;

@@ -38,30 +38,4 @@ Kernel::Definition make_transformed(Arguments& arguments) {
   return Kernel::Transformed(std::make_shared<Function>(arguments));
 }
 
-// Each is defined in its kernel's own file, under features/, pairwise/ or transforms/.
-KernelEntry vertex_histogram_entry();
-KernelEntry edge_histogram_entry();
-KernelEntry wl_entry();
-KernelEntry wl_oa_entry();
-KernelEntry wl_edge_entry();
-KernelEntry shortest_path_entry();
-KernelEntry wl_shortest_path_entry();
-KernelEntry graphlet_entry();
-KernelEntry sampled_graphlet_entry();
-KernelEntry random_walk_entry();
-KernelEntry graph_hopper_entry();
-KernelEntry convolution_entry();
-KernelEntry hash_graph_entry();
-KernelEntry deep_entry();
-KernelEntry spectrum_entry();
-KernelEntry linear_entry();
-KernelEntry sinc_entry();
-KernelEntry normalize_entry();
-KernelEntry cosine_entry();
-KernelEntry tanimoto_entry();
-KernelEntry polynomial_entry();
-KernelEntry exponential_entry();
-KernelEntry gaussian_entry();
-KernelEntry matern_entry();
-
 }  // namespace gramtile

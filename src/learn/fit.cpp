@@ -1,4 +1,5 @@
 #include "learn/fit.hpp"
+#include "learn/learners.hpp"
 
 namespace gramtile {
 
@@ -56,7 +57,7 @@ Model model_of(const Problem& problem, const LearnerOptions& options, const Fit&
   model.learner = options.name;
   model.intercept = fit.intercepts;
   model.coefficients = fit.theta.pick_rows(slice(rows, mine));
-  if (options.name != "ridge") return model;
+  if (!is_ridge(options)) return model;
 
   Table weights(problem.size(), fit.theta.columns());
   for (const System& system : systems_of(problem, rows, options.balance_classes, Sharing::none)) {

@@ -91,13 +91,13 @@ Footprint footprint_of(Job& job, const Grid& grid, const FeatureSpace& space, In
 
 SolverChoice choose_learner_solver(const Footprint& footprint, const LearnerOptions& options,
                                    double spare) {
-  if (options.name != "ridge") {
+  if (!is_ridge(options)) {
     return {margin_learner(options.name)->solver,
             footprint.matrix_bytes() + vector_bytes(footprint, 20 * footprint.outputs)};
   }
   if (options.solver != "auto") return ridge_solver(footprint, options.solver, spare);
-  const bool singular = regulariser(options, footprint.n) == 0;
-  SolverChoice choice = ridge_solver(footprint, singular ? "eigen" : "cholesky", spare);
+  SolverChoice choice = ridge_solver(footprint, direct_ridge_solver(options), spare);
+  const bool singular = choice.name == "eigen";
   choice.reason = singular ? "alpha is 0" : "the matrix fits in memory";
   for (const char* next : {"mixed", "iterative"}) {
     const std::string obstacle = why_not(choice, spare);
@@ -148,12 +148,12 @@ int choose_team_size(Footprint footprint, std::span<const LearnerOptions> regula
 double validation_bytes(const Footprint& footprint, std::span<const LearnerOptions> regularisers) {
   const LearnerOptions& options = *std::ranges::min_element(
       regularisers, {}, [](const auto& one) { return regulariser(one, 1); });
-  if (options.name != "ridge") return choose_learner_solver(footprint, options, 0).bytes;
-  const bool eigen = options.solver == "eigen" || regulariser(options, footprint.n) == 0;
+  if (!is_ridge(options)) return choose_learner_solver(footprint, options, 0).bytes;
+
   // The inverse, and the part of it that belongs to the samples that are held out.
   constexpr double kMatrices = 1.2;
   return footprint.matrix_bytes() +
-         kMatrices * (ridge_solver(footprint, eigen ? "eigen" : "cholesky", 0).bytes -
+         kMatrices * (ridge_solver(footprint, direct_ridge_solver(options), 0).bytes -
                       footprint.matrix_bytes(0));
 }
 

@@ -1,6 +1,7 @@
 #include "learn/learners.hpp"
 
 #include "core/errors.hpp"
+#include "core/registration.hpp"
 #include "core/text.hpp"
 
 namespace gramtile {
@@ -39,15 +40,41 @@ void check_margin(const MarginLearner& learner, const LearnerOptions& options) {
 
 }  // namespace
 
-const MarginLearner* margin_learner(const std::string& name) {
-  static const std::vector<MarginLearner> all{svm_learner(), logistic_learner()};
+/// Each function is in its learner's own file.
+static const std::vector<MarginLearner>& margin_learners() {
+  static const std::vector<MarginLearner> all{
+      GRAMTILE_ENTRY(MarginLearner, svm_learner),
+      GRAMTILE_ENTRY(MarginLearner, logistic_learner),
+  };
+  return all;
+}
+
+std::vector<std::string> learner_names() {
   std::vector<std::string> names{"ridge"};
-  for (const MarginLearner& learner : all) {
-    if (learner.name == name) return &learner;
-    names.push_back(learner.name);
-  }
-  if (name != "ridge") refuse("there is no learner {}; use one of: {}", quote(name), join(names));
-  return nullptr;
+  for (const MarginLearner& learner : margin_learners()) names.push_back(learner.name);
+  return names;
+}
+
+const MarginLearner* margin_learner(const std::string& name) {
+  const auto found = std::ranges::find(margin_learners(), name, &MarginLearner::name);
+  if (found != margin_learners().end()) return &*found;
+  if (name == "ridge") return nullptr;
+  refuse("there is no learner {}; use one of: {}", quote(name), join(learner_names()));
+}
+
+Sharing sharing_of(const LearnerOptions& options) {
+  const MarginLearner* const learner = margin_learner(options.name);
+  return learner == nullptr ? Sharing::across_targets : learner->sharing;
+}
+
+bool gives_probabilities(const std::string& name) {
+  return std::ranges::any_of(margin_learners(), [&](const MarginLearner& learner) {
+    return learner.name == name && learner.gives_probabilities;
+  });
+}
+
+std::string direct_ridge_solver(const LearnerOptions& options) {
+  return options.solver == "eigen" || regulariser(options, 1) == 0 ? "eigen" : "cholesky";
 }
 
 void check_iteration_options(std::optional<double> tolerance, std::optional<Index> max_iterations) {

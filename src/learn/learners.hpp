@@ -38,15 +38,27 @@ struct MarginLearner {
   Sharing sharing;  ///< With none, more than two classes vote one against one.
   double tolerance;
   Index max_passes;
+  double usual_passes;  ///< For plans.
   bool needs_intercept;
+  bool gives_probabilities;
   std::unique_ptr<MarginSolver> (*make)(MarginProblem);
 };
 
-MarginLearner svm_learner();
-MarginLearner logistic_learner();
+/// `ridge`, and then those of the margin learners.
+std::vector<std::string> learner_names();
+
+inline bool is_ridge(const LearnerOptions& options) { return options.name == "ridge"; }
+
+/// `eigen` if that is asked for or there is no ridge, and else `cholesky`.
+std::string direct_ridge_solver(const LearnerOptions& options);
 
 /// Null for ridge. Refuses a name that no learner has.
 const MarginLearner* margin_learner(const std::string& name);
+
+Sharing sharing_of(const LearnerOptions& options);
+
+/// Whether the outputs of the learner with this name, if there is one, are logits.
+bool gives_probabilities(const std::string& name);
 
 /// Refuses options that do not go together, before any data is read.
 void check_learner_options(const LearnerOptions& options);

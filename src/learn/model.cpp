@@ -22,6 +22,12 @@ std::vector<std::string> Model::output_names() const {
   return names;
 }
 
+void Model::add_intercept(Table& products) const {
+  for (Index i = 0; i < products.rows(); ++i) {
+    for (Index j = 0; j < products.columns(); ++j) products(i, j) += intercept[j];
+  }
+}
+
 Range Model::outputs_of(Index target) const {
   return {std::ranges::lower_bound(outputs, target, {}, &Output::target) - outputs.begin(),
           std::ranges::upper_bound(outputs, target, {}, &Output::target) - outputs.begin()};

@@ -49,6 +49,9 @@ struct Model {
     return kind == Kind::classification ? Task::classification : Task::regression;
   }
 
+  /// Turns products of kernel values and coefficients into outputs.
+  void add_intercept(Table& products) const;
+
   /// A target's outputs lie together.
   [[nodiscard]] Range outputs_of(Index target) const;
   /// The class that one sample's `values` choose for a target. A tie goes to the earlier class.

@@ -40,8 +40,7 @@ std::vector<Output> class_outputs(const Targets& targets, Index target,
   }
   if (classes.size() == 2) return {{name, target, classes[1], classes[0]}};
 
-  const MarginLearner* const learner = margin_learner(options.name);
-  const bool in_pairs = learner != nullptr && learner->sharing == Sharing::none;
+  const bool in_pairs = sharing_of(options) == Sharing::none;
   std::vector<Output> outputs;
   for (const Index a : classes) {
     const std::string first = name + "_" + targets.classes[a];
@@ -75,7 +74,7 @@ Problem pose_problem(const Targets& targets, const LearnerOptions& options) {
         "--class-weight and --positive-class need classes, but the task is regression; pass "
         "--task classification, or leave them out");
   }
-  if (!classes && options.name != "ridge") {
+  if (!classes && !is_ridge(options)) {
     refuse("{} needs classes, but the task is regression; pass --task classification, or use ridge",
            options.name);
   }
@@ -146,7 +145,7 @@ std::vector<System> systems_of(const Problem& problem, std::span<const Index> ro
 }
 
 double regulariser(const LearnerOptions& options, Index fitted) {
-  const bool ridge = options.name == "ridge";
+  const bool ridge = is_ridge(options);
   if (!options.lambda) return (ridge ? options.alpha : options.cost).value_or(1);
   const double alpha = *options.lambda * static_cast<double>(fitted);
   return ridge ? alpha : 1 / (2 * alpha);

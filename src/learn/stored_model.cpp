@@ -128,6 +128,17 @@ void write_model(ResultFile& file, const Model& model, const FeatureSpace& space
   write_samples(file, "/training", training.samples, reader);
 }
 
+Index model_bytes(const Communicator& comm, const Dataset& data, Index outputs) {
+  constexpr Index kForEachId = 48;  // HDF5's own, beside the text
+  Index bytes =
+      std::ssize(data.ids.values) + data.samples.local_size() * (kForEachId + 16 * outputs);
+  zip_samples(data.samples, data.samples, [&](const auto& rows, const auto& /*same*/) {
+    if (!rows.values.empty())
+      bytes += std::ssize(std::as_bytes(std::span(rows.values))) * 3 / 2 + 8 * rows.size();
+  });
+  return comm.sum(bytes) + (Index{32} << 10);
+}
+
 StoredModel read_model(const Communicator& comm, const Path& path) {
   std::optional<Hdf5File> file;
   std::optional<StoredSamples> training;

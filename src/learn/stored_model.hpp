@@ -21,6 +21,9 @@ struct StoredModel {
 void write_model(ResultFile& file, const Model& model, const FeatureSpace& space,
                  const Dataset& training, const ReaderOptions& reader);
 
+/// About the size of a stored model. Collective.
+Index model_bytes(const Communicator& comm, const Dataset& data, Index outputs);
+
 /// A stored model without its coefficients.
 Model read_outputs(const Hdf5File& file);
 

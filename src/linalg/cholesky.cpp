@@ -87,9 +87,11 @@ void invert_cholesky(DistributedMatrix& factor) {
   require_accepted(info);
 }
 
-double cholesky_seconds(int ranks, Index n) {
+double cholesky_flops(Index n) {
   constexpr double kShareOfProductRate = 0.75;
-  return seconds_for_flops(std::pow(n, 3) / 3 / ranks / kShareOfProductRate);
+  return std::pow(n, 3) / 3 / kShareOfProductRate;
 }
+
+double cholesky_seconds(int ranks, Index n) { return seconds_for_flops(cholesky_flops(n) / ranks); }
 
 }  // namespace gramtile

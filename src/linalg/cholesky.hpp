@@ -23,6 +23,9 @@ void solve_lower(const DistributedMatrix& factor, DistributedMatrix& sides);
 /// Overwrites the factor with the lower triangle of (L·Lᵀ)⁻¹.
 void invert_cholesky(DistributedMatrix& factor);
 
+/// The operations of a matrix product that takes as long as `factorise_cholesky`. Not collective.
+double cholesky_flops(Index n);
+
 /// A rough time for `factorise_cholesky` in double precision, from this rank's BLAS speed. 0 where
 /// it is negligible. Not collective.
 double cholesky_seconds(int ranks, Index n);

@@ -13,15 +13,13 @@ struct Tile {
   Index rows = 0;
   Index columns = 0;
   Index stride = 0;  ///< From one row to the next.
-  /// A hint to whoever fills it: these values are not needed soon, and would only crowd the cache.
-  bool bypass_cache = false;
 
   [[nodiscard]] std::span<double> row(Index i) const {
     return {data + i * stride, static_cast<std::size_t>(columns)};
   }
   [[nodiscard]] Tile part(Range some_rows, Range some_columns) const {
     return {data + some_rows.begin * stride + some_columns.begin, some_rows.size(),
-            some_columns.size(), stride, bypass_cache};
+            some_columns.size(), stride};
   }
 };
 

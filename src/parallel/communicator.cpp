@@ -3,6 +3,7 @@
 #include <cstring>
 #include <optional>
 
+#include "core/errors.hpp"
 #include "gramtile/core/error.hpp"
 #include "parallel/raw_handle.hpp"
 
@@ -52,7 +53,7 @@ std::optional<Error> error_of(const std::function<void()>& work) {
   } catch (const Error& error) {
     return error;
   } catch (const std::bad_alloc&) {
-    return Error(Error::Kind::failure, "out of memory; use more nodes, or fewer samples");
+    return Error(Error::Kind::failure, kOutOfMemory);
   } catch (const std::exception& error) {
     return Error(Error::Kind::failure, error.what());
   }

@@ -13,6 +13,9 @@ Fetch::Fetch(Communicator comm, const Partition& partition, std::span<const Inde
   }
   asked_ = routing.send(comm_, wanted);
   for (Index& item : asked_.values) item -= partition.mine().begin;
+  const auto skips = [](Index item, Index next) { return next != item + 1; };
+  for (int rank = 0; rank < comm_.size(); ++rank)
+    in_runs_ = in_runs_ && std::ranges::adjacent_find(asked_[rank], skips) == asked_[rank].end();
 }
 
 }  // namespace gramtile

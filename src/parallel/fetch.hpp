@@ -43,22 +43,36 @@ class Fetch {
   }
 
  private:
+  /// Sends each rank the items that it asked for, in that order.
+  template <class Container, class Locate>
+  [[nodiscard]] auto send(const Container& local, const Locate& locate) const {
+    std::vector<Range> parts(comm_.size());
+    if (in_runs_) {
+      for (int rank = 0; rank < comm_.size(); ++rank) {
+        const std::span<const Index> items = asked_[rank];
+        if (!items.empty()) parts[rank] = {locate(items.front()).begin, locate(items.back()).end};
+      }
+      return comm_.exchange(local, parts).values;
+    }
+    Index size = 0;
+    for (int rank = 0; rank < comm_.size(); ++rank) {
+      parts[rank].begin = size;
+      for (const Index item : asked_[rank]) size += locate(item).size();
+      parts[rank].end = size;
+    }
+    Buffer<typename Container::value_type> outgoing(size);
+    auto* next = outgoing.data();
+    for (const Index item : asked_.values)
+      next = std::ranges::copy(slice(local, locate(item)), next).out;
+    return comm_.exchange(outgoing, parts).values;
+  }
+
   template <class Container, class Locate, class Length>
   [[nodiscard]] Buffer<typename Container::value_type> move_items(const Container& local,
                                                                   const Locate& locate,
                                                                   const Length& length_at) const {
     using Values = Buffer<typename Container::value_type>;
-    std::vector<Index> starts(comm_.size() + 1);
-    for (int rank = 0; rank < comm_.size(); ++rank) {
-      starts[rank + 1] = starts[rank];
-      for (const Index item : asked_[rank]) starts[rank + 1] += locate(item).size();
-    }
-    Values outgoing(starts.back());
-    auto* next = outgoing.data();
-    for (const Index item : asked_.values) {
-      next = std::ranges::copy(slice(local, locate(item)), next).out;
-    }
-    Values arrived = comm_.exchange(outgoing, starts).values;
+    Values arrived = send(local, locate);
     if (std::ranges::is_sorted(arrivals_)) return arrived;
 
     std::vector<Index> lengths(arrivals_.size());
@@ -76,6 +90,7 @@ class Fetch {
   Communicator comm_;
   std::vector<Index> arrivals_;  ///< The place in `wanted` of each item, in order of arrival.
   Ragged<Index> asked_;          ///< The local items that each rank wants.
+  bool in_runs_ = true;          ///< Each wants consecutive ones, which need no copy.
 };
 
 }  // namespace gramtile

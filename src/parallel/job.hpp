@@ -19,7 +19,7 @@ class Job {
                std::optional<Index> memory_bytes = {}, double checkpoint_seconds = 300);
 
   [[nodiscard]] const Communicator& comm() const { return comm_; }
-  [[nodiscard]] const PhaseTimer& timer() const { return timer_; }
+  PhaseTimer& timer() { return timer_; }
 
   Checkpoint& checkpoint() { return checkpoint_; }
 
@@ -35,7 +35,6 @@ class Job {
   void count_fill_seconds(double seconds) { fill_seconds_ += seconds; }
   [[nodiscard]] double fill_seconds() const { return fill_seconds_; }
 
-  [[nodiscard]] Index memory_bytes() const { return memory_bytes_; }
   /// What the tightest rank has left of its budget. Collective.
   [[nodiscard]] double spare_bytes() const;
   /// Refuses unless each rank has room for its `bytes` more. `purpose` starts the message, and

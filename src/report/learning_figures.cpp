@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "data/stored_targets.hpp"
 #include "learn/metrics.hpp"
 #include "learn/stored_model.hpp"
 #include "linalg/dense.hpp"

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "data/stored_targets.hpp"
 #include "data/targets.hpp"
 #include "linalg/dense.hpp"
 #include "report/colour.hpp"

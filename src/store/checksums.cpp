@@ -8,35 +8,16 @@
 #include "core/text.hpp"
 #include "parallel/partition.hpp"
 #include "store/hdf5_file.hpp"
+#include "store/mixed_sum.hpp"
 
 namespace gramtile {
 namespace {
 
 constexpr std::array<std::string_view, 5> kTypeNames{"float64", "float32", "int64", "uint8",
                                                      "text"};
-constexpr std::uint64_t kPositionStep = 0x9e3779b97f4a7c15;
-
-std::uint64_t mix(std::uint64_t word) {
-  word = (word ^ word >> 32) * 0xd6e8feb86659fd93;
-  return word ^ word >> 32;
-}
-
-template <class Word>
-std::uint64_t sum_words(const Elements& values, Index first) {
-  std::uint64_t sum = 0;
-  std::uint64_t position = kPositionStep * static_cast<std::uint64_t>(first + 1);
-  for (Index i = 0; i < values.count; ++i, position += kPositionStep) {
-    Word word = 0;
-    std::memcpy(&word, static_cast<const char*>(values.data) + i * sizeof(Word), sizeof(Word));
-    sum += mix(word + position);
-  }
-  return sum;
-}
 
 std::uint64_t checksum_of(const Elements& values, Index first) {
-  if (values.type == Element::float32) return sum_words<std::uint32_t>(values, first);
-  if (values.type == Element::uint8) return sum_words<std::uint8_t>(values, first);
-  if (values.type != Element::text) return sum_words<std::uint64_t>(values, first);
+  if (values.type != Element::text) return mixed_sum(values, first);
   std::vector<Index> hashes;
   for (const std::string& text :
        std::span(static_cast<const std::string*>(values.data), values.count)) {
@@ -44,7 +25,7 @@ std::uint64_t checksum_of(const Elements& values, Index first) {
     hashes.push_back(
         std::bit_cast<Index>(hash_text(std::string_view(text).substr(0, text.find('\0'))).low));
   }
-  return sum_words<std::uint64_t>(hashes, first);
+  return mixed_sum(hashes, first);
 }
 
 std::uint64_t shape_checksum(const Hdf5File& file, const std::string& array) {

@@ -1,6 +1,8 @@
 #include "store/row_stream.hpp"
 
 #include <bit>
+#include "core/scratch.hpp"
+#include "store/mixed_sum.hpp"
 
 namespace gramtile {
 
@@ -31,8 +33,7 @@ bool RowStream::resume() {
     raw_->write(0, head_);
     raw_->write(end, tail_);
     raw_->truncate(end + std::ssize(tail_));
-    file_.checksums_.sum_of(name_, type_) =
-        checkpoint_.find<std::uint64_t>("stream checksum").at(0);
+    checksum_ = checkpoint_.find<std::uint64_t>("stream checksum").at(0);
   });
   file_.created_ = true;
   return true;
@@ -52,29 +53,26 @@ void RowStream::start(const Axes& axes) {
   file_.comm().broadcast(tail_);
 }
 
+Index RowStream::offset_of(Index row, Index column) const {
+  return std::ssize(head_) + (row * columns_ + column) * element_bytes(type_);
+}
+
 // Not through MPI-IO, which would read and write back the gaps, where other ranks are at work.
-Range RowStream::write_run(Index row, Index column, std::span<const double> values) {
+void RowStream::write(Index row, Index column, std::span<const double> values) {
   Elements stored = values;
+  Scratch<float> rounded(type_ == Element::float32 ? stored.count : 0);
   if (type_ == Element::float32) {
-    rounded_.resize(values.size());
-    std::ranges::transform(values, rounded_.begin(),
-                           [](double v) { return static_cast<float>(v); });
-    stored = rounded_;
+    std::ranges::transform(values, rounded.data(), [](double v) { return static_cast<float>(v); });
+    stored = slice(rounded, {0, stored.count});
   }
-  const Index first = row * columns_ + column;
-  const Index start = std::ssize(head_) + first * element_bytes(type_);
-  const Index length = stored.count * element_bytes(type_);
-  raw_->write(start, {static_cast<const char*>(stored.data), static_cast<std::size_t>(length)});
-  file_.checksums_.add(name_, first, stored);
-  return {start, start + length};
+  checksum_ += mixed_sum(stored, row * columns_ + column);
+  raw_->write(offset_of(row, column),
+              {static_cast<const char*>(stored.data),
+               static_cast<std::size_t>(stored.count * element_bytes(type_))});
 }
 
-void RowStream::write(Index first_row, Index first_column, const Table& block) {
-  for (Index i = 0; i < block.rows(); ++i) write_run(first_row + i, first_column, block.row(i));
-}
-
-void RowStream::write(Index first_row, std::span<const double> values) {
-  in_flight_.push_back(write_run(first_row, 0, values));
+void RowStream::send_to_disk(Range rows) {
+  in_flight_.push_back({offset_of(rows.begin, 0), offset_of(rows.end, 0)});
   bytes_in_flight_ += in_flight_.back().size();
   raw_->start_flush(in_flight_.back());
   constexpr Index kMostInFlight = Index{128} << 20;
@@ -89,14 +87,14 @@ void RowStream::record() {
   file_.comm().together([&] { raw_->sync(); });
   checkpoint_.put("stream head", head_);
   checkpoint_.put("stream tail", tail_);
-  checkpoint_.put(
-      "stream checksum",
-      std::array{file_.comm().sum(std::bit_cast<Index>(file_.checksums_.sum_of(name_, type_)))});
+  checkpoint_.put("stream checksum",
+                  std::array{file_.comm().sum(std::bit_cast<Index>(checksum_.load()))});
 }
 
 void RowStream::finish() {
   file_.comm().together([&] { raw_->sync(); });
   raw_.reset();
+  file_.checksums_.sum_of(name_, type_) = checksum_;
 }
 
 }  // namespace gramtile

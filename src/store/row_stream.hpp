@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include <atomic>
 #include "store/result_file.hpp"
 
 namespace gramtile {
@@ -17,10 +18,11 @@ class RowStream {
   RowStream(ResultFile& file, Checkpoint& checkpoint, std::string name, const Axes& axes,
             Element type);
 
-  /// Whole rows. Not collective: call it within `Communicator::together`.
-  void write(Index first_row, std::span<const double> values);
-  /// The same for a block of rows that are not whole.
-  void write(Index first_row, Index first_column, const Table& block);
+  /// Part of a row, or whole rows. Several threads may call it. Not collective: call it, and the
+  /// next, within `Communicator::together`.
+  void write(Index row, Index column, std::span<const double> values);
+  /// For whole rows that have been written.
+  void send_to_disk(Range rows);
 
   /// Brings what was written to the disk, and puts what resuming needs in the checkpoint.
   /// Collective.
@@ -31,7 +33,7 @@ class RowStream {
  private:
   bool resume();
   void start(const Axes& axes);
-  Range write_run(Index row, Index column, std::span<const double> values);
+  [[nodiscard]] Index offset_of(Index row, Index column) const;
 
   ResultFile& file_;
   Checkpoint& checkpoint_;
@@ -42,7 +44,7 @@ class RowStream {
   std::string head_;  ///< The bytes of the file before the matrix,
   std::string tail_;  ///< and after it.
   std::optional<File> raw_;
-  Buffer<float> rounded_;
+  std::atomic<std::uint64_t> checksum_ = 0;  ///< Of what this rank has written.
   std::deque<Range> in_flight_;
   Index bytes_in_flight_ = 0;
 };

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "core/simd.hpp"
+#include "core/threads.hpp"
 #include "gram/assemble.hpp"
 #include "gram/multiply.hpp"
 #include "gram/stream.hpp"
@@ -83,6 +84,21 @@ TEST(Expressions, AreSymmetricDefiniteAndTheSameOnEveryInstructionSet) {
       use_instruction_set(instruction_sets().front());
     }
   });
+}
+
+TEST(DistributedStream, ARepeatedPartHasItsValueInEachPlaceOnAnyThreads) {
+  const std::vector<TestGraph> graphs = random_graphs(150, 9);
+  const Eigen::ArrayXXd wl = reference_wl(graphs, 1);
+  const Matrix expected = wl * reference_normalize(wl).array() + wl + wl * wl;
+  const int usual_threads = thread_count();
+  for_each_grid(70, [&](Job& job, const Grid& grid) {
+    for (const int threads : {1, 3}) {
+      set_thread_count(threads);
+      const std::string kernel = "wl(h=1) * normalize(wl(h=1)) + wl(h=1) + wl(h=1) * wl(h=1)";
+      EXPECT_LT(difference(streamed(job, grid, kernel, graphs, graphs), expected), 1e-9);
+    }
+  });
+  set_thread_count(usual_threads);
 }
 
 TEST(DistributedAssemble, FillsTheLowerTriangleOfAnyListOfSamples) {

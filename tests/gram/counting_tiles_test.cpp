@@ -4,6 +4,7 @@
 
 #include "core/random.hpp"
 #include "core/simd.hpp"
+#include "core/threads.hpp"
 
 namespace gramtile {
 namespace {
@@ -39,8 +40,8 @@ double exact_entry(std::span<const FeatureCount> x, std::span<const FeatureCount
   return static_cast<double>(sum);
 }
 
-void expect_exact_tile(const Features& rows, const Features& columns, Range window,
-                       Overlap overlap) {
+void expect_exact_tile(const Features& rows, const Features& columns, Range window, Overlap overlap,
+                       Index feature_count = kTestFeatures) {
   // One column more than the tile has, which must stay as it is.
   Table expected(rows.rows.size(), window.size() + 1, -1);
   for (Index i = 0; i < expected.rows(); ++i) {
@@ -48,17 +49,16 @@ void expect_exact_tile(const Features& rows, const Features& columns, Range wind
       expected(i, j) = exact_entry(rows.rows[i], columns.rows[window.begin + j], overlap);
     }
   }
-  const ColumnIndex index(columns, kTestFeatures);
+  const ColumnIndex index(columns, feature_count);
+  const TileSource source([&](Range down, Range across) {
+    return open_counting_tile(rows, down, index, across, overlap);
+  });
   for (const std::string& name : instruction_sets()) {
     use_instruction_set(name);
     EXPECT_EQ(instruction_set(), name);
-    for (const bool bypass_cache : {false, true}) {
-      Table tile(expected.rows(), expected.columns(), -1);
-      fill_counting_tile(
-          rows, 0, index, window.begin, overlap,
-          {tile.values().data(), tile.rows(), window.size(), tile.columns(), bypass_cache});
-      EXPECT_TRUE(std::ranges::equal(tile.values(), expected.values())) << name;
-    }
+    Table tile(expected.rows(), expected.columns(), -1);
+    source.fill(0, window.begin, tile_of(tile).part({0, tile.rows()}, {0, window.size()}));
+    EXPECT_TRUE(std::ranges::equal(tile.values(), expected.values())) << name;
   }
   use_instruction_set(instruction_sets().front());
 }
@@ -85,6 +85,9 @@ TEST(CountingTiles, AreExactAtTheEdgeOfEachAccumulator) {
                                                {65535},
                                                {65535, 1},
                                                {46340, 296, 20, 5, 2, 1, 1},
+                                               {32767},
+                                               {32767, 255, 22, 4, 2, 2, 1},
+                                               {32768},
                                                {32768, 32768},
                                                {46341},
                                                {0x1p26},
@@ -105,6 +108,23 @@ TEST(CountingTiles, AreExactAtTheEdgeOfEachAccumulator) {
       }
     }
   }
+}
+
+TEST(CountingTiles, AreExactHoweverTheIndexIsBuilt) {
+  const int usual_threads = thread_count();
+  for (const int threads : {1, 2, 5}) {
+    set_thread_count(threads);
+    for (const Index largest : {9, 3000}) {
+      const Features rows = skewed_features(6, largest, Overlap::product, 5);
+      for (const Index size : {1, 129, 700}) {
+        const Features columns = skewed_features(size, largest, Overlap::product, 6);
+        // With more features than entries, the index keeps places for those present alone.
+        for (const Index feature_count : {kTestFeatures, Index{100'000}})
+          expect_exact_tile(rows, columns, {0, size}, Overlap::product, feature_count);
+      }
+    }
+  }
+  set_thread_count(usual_threads);
 }
 
 TEST(CountingTiles, TakeAnyWindowOfColumns) {

@@ -38,6 +38,21 @@ TEST(DistributedCommunicator, FetchBringsAnyListInItsOrder) {
   });
 }
 
+TEST(DistributedCommunicator, FetchBringsRunsThatOverlapOrAreEmpty) {
+  for_each_rank_count([](Job& job) {
+    const auto item = [](Index i) { return std::vector<Index>(i % 3, i); };
+    const Partition partition = Partition::even(job.comm(), 20);
+    Ragged<Index> local;
+    for (const Index i : indices(partition.mine())) local.add_row(item(i));
+    const Index rank = job.comm().rank();
+    for (const Range run : {Range{0, 20}, {rank, 20 - 2 * rank}, {7, 7 + rank}}) {
+      Ragged<Index> expected;
+      for (const Index i : indices(run)) expected.add_row(item(i));
+      EXPECT_EQ(Fetch(job.comm(), partition, indices(run)).ragged(local), expected);
+    }
+  });
+}
+
 TEST(DistributedCommunicator, RepartitionKeepsTheOrder) {
   for_each_rank_count([](Job& job) {
     const std::vector<Index> weights{50, 1, 1, 1, 1, 1, 1, 9, 1};

@@ -87,4 +87,42 @@ Input find_input(const Path& path) {
   return input;
 }
 
+std::vector<InputFile> shallowest(const Input& input, std::string_view ending) {
+  std::vector<InputFile> found;
+  Index least = std::numeric_limits<Index>::max();
+  for (const InputFile& file : input.files) {
+    const std::string name = file.plain_name();
+    const Index depth = std::ranges::count(name, '/');
+    if (!name.ends_with(ending) || depth > least) continue;
+    if (depth < std::exchange(least, depth)) found.clear();
+    found.push_back(file);
+  }
+  return found;
+}
+
+std::optional<InputFile> find_file(const Input& input, std::string_view ending) {
+  const std::vector<InputFile> found = shallowest(input, ending);
+  return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
+std::vector<InputFile> gather_around(const Input& input, std::string_view marker,
+                                     std::span<const std::string_view> endings) {
+  const std::vector<InputFile> markers = shallowest(input, marker);
+  if (markers.empty()) return {};
+  std::string stem = markers[0].plain_name();
+  for (const InputFile& other : markers) {
+    if (other.plain_name() == stem) continue;
+    refuse("{} holds several data sets, such as {} and {}; give a folder with just one", input.name,
+           markers[0].name(), other.name());
+  }
+  stem.resize(stem.size() - marker.size());
+  std::vector<InputFile> files = input.files;
+  std::erase_if(files, [&](const InputFile& file) {
+    const std::string name = file.plain_name();
+    return !name.starts_with(stem) ||
+           std::ranges::find(endings, name.substr(stem.size())) == endings.end();
+  });
+  return files;
+}
+
 }  // namespace gramtile

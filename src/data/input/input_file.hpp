@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <optional>
+#include <span>
 #include "core/file.hpp"
 
 namespace gramtile {
@@ -31,5 +33,14 @@ struct Input {
 };
 
 Input find_input(const Path& path);
+
+/// The files of `input` whose names end so, of those that are the fewest levels down.
+std::vector<InputFile> shallowest(const Input& input, std::string_view ending);
+/// The first of them.
+std::optional<InputFile> find_file(const Input& input, std::string_view ending);
+/// For a format that is a folder with one file whose name ends in `marker`: the files that start as
+/// that one does, and end in one of `endings`.
+std::vector<InputFile> gather_around(const Input& input, std::string_view marker,
+                                     std::span<const std::string_view> endings);
 
 }  // namespace gramtile

@@ -1,8 +1,8 @@
 // graph6 (McKay): one graph a line, as its order and then the upper triangle of its adjacency
 // matrix column by column, six bits to a printable character.
 #include "core/text.hpp"
-#include "data/readers/formats.hpp"
-#include "data/readers/record_format.hpp"
+#include "data/parsing/formats.hpp"
+#include "data/parsing/record_format.hpp"
 
 namespace gramtile {
 namespace {

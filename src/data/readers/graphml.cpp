@@ -9,9 +9,9 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "data/input/line_reader.hpp"
-#include "data/readers/formats.hpp"
-#include "data/readers/record_format.hpp"
-#include "data/readers/rows.hpp"
+#include "data/parsing/formats.hpp"
+#include "data/parsing/record_format.hpp"
+#include "data/parsing/rows.hpp"
 
 namespace gramtile {
 namespace {

@@ -5,8 +5,8 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "data/input/byte_stream.hpp"
-#include "data/readers/formats.hpp"
-#include "data/readers/hdf5_arrays.hpp"
+#include "data/parsing/formats.hpp"
+#include "data/parsing/hdf5_arrays.hpp"
 #include "data/stored_dataset.hpp"
 
 namespace gramtile {

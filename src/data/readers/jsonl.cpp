@@ -4,8 +4,8 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "data/readers/formats.hpp"
-#include "data/readers/record_format.hpp"
+#include "data/parsing/formats.hpp"
+#include "data/parsing/record_format.hpp"
 
 namespace gramtile {
 namespace {

@@ -1,8 +1,8 @@
 // LIBSVM's text format: a target and then `index:value` pairs, one sparse vector a line. Indices
 // are kept as they are written, so files that count from 0 and from 1 both read.
 #include "core/text.hpp"
-#include "data/readers/formats.hpp"
-#include "data/readers/record_format.hpp"
+#include "data/parsing/formats.hpp"
+#include "data/parsing/record_format.hpp"
 
 namespace gramtile {
 namespace {

@@ -1,9 +1,9 @@
 // The Open Graph Benchmark's layout (Hu et al. 2020): `raw/*.csv.gz` with a row for each graph,
 // vertex or edge, graph after graph. An edge's ends count from 0 within its graph.
 #include "core/errors.hpp"
-#include "data/readers/formats.hpp"
-#include "data/readers/property_files.hpp"
-#include "data/readers/rows.hpp"
+#include "data/parsing/formats.hpp"
+#include "data/parsing/property_files.hpp"
+#include "data/parsing/rows.hpp"
 
 namespace gramtile {
 namespace {

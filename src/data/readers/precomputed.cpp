@@ -5,8 +5,9 @@
 #include "core/errors.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
-#include "data/readers/hdf5_arrays.hpp"
+#include "data/parsing/hdf5_arrays.hpp"
 #include "data/stored_matrix.hpp"
+#include "data/stored_targets.hpp"
 #include "data/targets.hpp"
 
 namespace gramtile {

@@ -2,8 +2,8 @@
 // fields of the form `> <NAME>`, a value, and a blank line.
 #include "core/text.hpp"
 #include "data/input/line_reader.hpp"
-#include "data/readers/formats.hpp"
-#include "data/readers/molecule.hpp"
+#include "data/parsing/formats.hpp"
+#include "data/parsing/molecule.hpp"
 
 namespace gramtile {
 namespace {

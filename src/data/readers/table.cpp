@@ -1,9 +1,9 @@
 // CSV, TSV and .smi tables. This file decides what the columns are for; `table_layout` finds them.
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "data/readers/formats.hpp"
-#include "data/readers/molecule.hpp"
-#include "data/readers/table_layout.hpp"
+#include "data/parsing/formats.hpp"
+#include "data/parsing/molecule.hpp"
+#include "data/parsing/table_layout.hpp"
 #include "data/targets.hpp"
 
 namespace gramtile {

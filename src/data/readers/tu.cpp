@@ -3,10 +3,10 @@
 // what it finds to the rank that owns the graph.
 #include "core/errors.hpp"
 #include "core/table.hpp"
-#include "data/readers/formats.hpp"
-#include "data/readers/property_files.hpp"
-#include "data/readers/rows.hpp"
-#include "data/readers/vertex_directory.hpp"
+#include "data/parsing/formats.hpp"
+#include "data/parsing/property_files.hpp"
+#include "data/parsing/rows.hpp"
+#include "data/parsing/vertex_directory.hpp"
 #include "parallel/routing.hpp"
 
 namespace gramtile {
