@@ -36,9 +36,9 @@ install_packages() {
   echo "  apt-get install ${missing[*]}" >&2
 }
 
-# Builds into build/. The arguments go to CMake.
+# Builds into build/, or the folder that GRAMTILE_BUILD names. The arguments go to CMake.
 build_gramtile() {
-  local build=$GRAMTILE_ROOT/build generator="Unix Makefiles" cores
+  local build=${GRAMTILE_BUILD:-$GRAMTILE_ROOT/build} generator="Unix Makefiles" cores
   if command -v ninja >/dev/null; then generator=Ninja; fi
   if ! CMAKE_GENERATOR=$generator cmake -S "$GRAMTILE_ROOT" -B "$build" --log-level=WARNING \
     -DCMAKE_UNITY_BUILD=ON "$@"; then

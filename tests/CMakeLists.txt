@@ -7,7 +7,7 @@ add_executable(gramtile_tests
   core/machine_test.cpp core/text_test.cpp
   parallel/block_cyclic_test.cpp parallel/communicator_test.cpp
   linalg/solvers_test.cpp
-  store/pending_output_test.cpp
+  store/mixed_sum_test.cpp store/pending_output_test.cpp
   data/labels_test.cpp data/tu_test.cpp
   kernels/custom_test.cpp kernels/expression_test.cpp
   gram/consumers_test.cpp gram/counting_tiles_test.cpp
@@ -19,7 +19,7 @@ target_link_libraries(gramtile_tests
   PRIVATE gramtile gramtile_settings Eigen3::Eigen GTest::gmock MPI::MPI_CXX rapidcheck)
 target_compile_options(gramtile_tests PRIVATE -O0)
 set_target_properties(gramtile_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 11)
-add_dependencies(gramtile_tests bare_potrf)
+add_dependencies(gramtile_tests bare_potrf core_rates)
 
 # Sees the public headers alone, as a user's program does.
 add_executable(own_kernels examples/own_kernels.cpp)
@@ -54,5 +54,13 @@ set(test_environment
   OMPI_MCA_pml=ob1 OMPI_MCA_btl=^tcp,openib,ofi,uct
   # After a refusal, mpirun would wait two seconds for ranks that have ended already.
   OMPI_MCA_odls_base_sigkill_timeout=0)
+set(test_seconds 1200)
+if(GRAMTILE_SANITIZE)
+  list(APPEND test_environment
+    GRAMTILE_TEST_SANITIZED=1
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0
+    UBSAN_OPTIONS=print_stacktrace=1)
+  set(test_seconds 7200)
+endif()
 set_tests_properties(one_rank six_ranks program
-  PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 1200)
+  PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT ${test_seconds})

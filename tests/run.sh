@@ -10,4 +10,4 @@ install_packages "${BUILD_PACKAGES[@]}" libeigen3-dev libgtest-dev libgmock-dev 
 if ((EUID == 0)); then install_packages slurmctld slurmd slurm-client munge iproute2; fi
 build_gramtile -DBUILD_TESTING=ON "$@"
 # Verbose, so that tests that were skipped are named.
-ctest --test-dir "$GRAMTILE_ROOT/build" --verbose --no-tests=error
+ctest --test-dir "${GRAMTILE_BUILD:-$GRAMTILE_ROOT/build}" --verbose --no-tests=error

@@ -12,6 +12,7 @@ import accuracy_rows
 import cluster_rows
 import h5py
 import kernel_rows
+import limits
 import numpy as np
 import peers
 import solver_rows
@@ -151,6 +152,7 @@ JOBS: dict[str, Callable[[Bench], None]] = {
     "traffic": cluster_rows.traffic,
 }
 JOBS_ON_PUBLIC_SETS: dict[str, Callable[[Bench], None]] = {
+    "limits": limits.limits,
     "kernels": kernel_rows.kernels,
     "balance": kernel_rows.balance,
     "scaling": cluster_rows.scaling,

@@ -12,6 +12,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 PROGRAM = os.environ.get("GRAMTILE", str(ROOT / "build/bin/gramtile"))
+# ASan's shadow memory and red zones are resident too, so peaks then say nothing of the program's.
+SANITIZED = "GRAMTILE_TEST_SANITIZED" in os.environ
 MPIRUN = [os.environ.get("GRAMTILE_MPIRUN", "mpirun"), "--quiet"]
 
 

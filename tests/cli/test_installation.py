@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from program import MPIRUN, PROGRAM, ROOT, generate, refusal, run, write
+from program import MPIRUN, PROGRAM, ROOT, SANITIZED, generate, refusal, run, write
 
 BUILD = Path(PROGRAM).parents[1]
 
@@ -29,8 +29,6 @@ def blocks(page, *languages):
 
 
 def test_an_installation_can_be_moved_and_linked_to():
-    if "-fsanitize" in (BUILD / "compile_commands.json").read_text():
-        pytest.skip("a program without the sanitizers cannot load this library")
     shell("cmake", "--install", BUILD, "--prefix", "first")
     prefix = Path("first").rename("moved").resolve()
     program = prefix / "bin/gramtile"
@@ -45,7 +43,8 @@ def test_an_installation_can_be_moved_and_linked_to():
 
     Path("CMakeLists.txt").write_text(blocks("docs/library.md", "cmake")[0][1])
     Path("main.cpp").write_text(blocks("docs/library.md", "cpp")[0][1])
-    shell("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    flags = ["-DCMAKE_CXX_FLAGS=-fsanitize=address,undefined"] if SANITIZED else []
+    shell("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", *flags)
     shell("cmake", "--build", "build")
     shell(*MPIRUN, "-np", 2, "build/my_program")
     assert run("info", "model.h5")["n"] == 30

@@ -1,0 +1,13 @@
+# What the sanitizer, coverage and fuzzing builds add to every target.
+if(GRAMTILE_SANITIZE OR GRAMTILE_FUZZ)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(GRAMTILE_SANITIZE _GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(GRAMTILE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(GRAMTILE_COVERAGE)
+  add_compile_options(--coverage)
+  add_link_options(--coverage)
+endif()
