@@ -8,9 +8,9 @@ add_executable(gramtile_tests
   parallel/block_cyclic_test.cpp parallel/communicator_test.cpp
   linalg/solvers_test.cpp
   store/mixed_sum_test.cpp store/pending_output_test.cpp
-  data/labels_test.cpp data/tu_test.cpp
+  data/encoding_test.cpp data/labels_test.cpp data/tu_test.cpp
   kernels/custom_test.cpp kernels/expression_test.cpp
-  gram/consumers_test.cpp gram/counting_tiles_test.cpp
+  gram/consumers_test.cpp gram/counting_tiles_test.cpp gram/key_table_test.cpp
   learn/pca_test.cpp learn/ridge_test.cpp
   commands/library_test.cpp
   cli/terminal_test.cpp ${PROJECT_SOURCE_DIR}/src/cli/terminal.cpp)
@@ -18,7 +18,7 @@ target_include_directories(gramtile_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gramtile_tests
   PRIVATE gramtile gramtile_settings Eigen3::Eigen GTest::gmock MPI::MPI_CXX rapidcheck)
 target_compile_options(gramtile_tests PRIVATE -O0)
-set_target_properties(gramtile_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 11)
+set_target_properties(gramtile_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 add_dependencies(gramtile_tests bare_potrf core_rates)
 
 # Sees the public headers alone, as a user's program does.

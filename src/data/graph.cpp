@@ -31,7 +31,8 @@ Table attribute_table(const Graph& graph) {
 
 void add_simple_edges(std::span<Edge> listed, const LabelTable& labels, Ragged<Edge>& edges,
                       EdgeCleanup& cleanup) {
-  std::ranges::sort(listed, {}, listing_order);
+  // Through a lambda, since a function pointer would not be inlined.
+  std::ranges::sort(listed, {}, [](const Edge& edge) { return listing_order(edge); });
   for (std::size_t i = 0; i < listed.size();) {
     Edge edge = listed[i];
     if (edge.from == edge.to) {

@@ -42,8 +42,9 @@ HWY_INLINE void store_by_blocks(D d, hn::Vec<D> low, hn::Vec<D> high, std::int32
   std::array<std::array<std::int32_t, hn::MaxLanes(D())>, 2> halves;
   hn::StoreU(low, d, halves[0].data());
   hn::StoreU(high, d, halves[1].data());
+  constexpr std::size_t kBlocks = 2 * hn::MaxLanes(D()) / kBlock;
 #pragma GCC unroll 8
-  for (std::size_t k = 0; k < 2 * halves[0].size() / kBlock; ++k)
+  for (std::size_t k = 0; k < kBlocks; ++k)
     std::copy_n(&halves[k % 2][k / 2 * kBlock], kBlock, values + k * kBlock);
 }
 

@@ -15,7 +15,7 @@ inline Index key_owner(const Key& key, int ranks) {
 
 /// Numbers keys 0, 1, 2, ... as they first appear. Keys are hashes already, so the table probes
 /// with their own bits, and it takes them in batches so that cache misses overlap.
-class KeyTable {
+class alignas(64) KeyTable {  // threads fill neighbouring tables
  public:
   static constexpr Index kAbsent = -1;
 
@@ -23,6 +23,8 @@ class KeyTable {
   /// In the order of their numbers.
   [[nodiscard]] const Buffer<Key>& keys() const { return keys_; }
 
+  /// For so many more keys.
+  void make_room(Index count);
   /// Writes the number of each key, and gives new keys the next ones.
   void insert(std::span<const Key> keys, Index* numbers);
   /// Writes the number of each key, or `kAbsent`.
@@ -32,7 +34,6 @@ class KeyTable {
   /// A key's number, under some bits of the key that spare most comparisons with other keys.
   using Slot = std::uint64_t;
 
-  void make_room(Index count);
   /// Where the key is, or else the empty slot where it would go.
   [[nodiscard]] std::size_t probe(const Key& key) const;
   template <class Visit>

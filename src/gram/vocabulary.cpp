@@ -1,5 +1,6 @@
 #include "gram/vocabulary.hpp"
 
+#include "core/threads.hpp"
 #include "parallel/partition.hpp"
 #include "parallel/routing.hpp"
 
@@ -32,7 +33,7 @@ Buffer<Index> ask_owners(const Communicator& comm, std::span<const Key> keys,
 
 Buffer<Index> Vocabulary::learn(const Communicator& comm, std::span<const Key> keys) {
   return ask_owners(comm, keys, [&](std::span<const Key> asked, Index* numbers) {
-    owned_.insert(asked, numbers);
+    owned_ = ShardedKeyTable(asked, numbers, thread_count());
     const Partition shares = Partition::as_held(comm, owned_.size());
     size_ = shares.size();
     first_owned_ = shares.mine().begin;
@@ -44,8 +45,7 @@ Buffer<Index> Vocabulary::learn_in_order(const Communicator& comm, std::span<con
   learn(comm, keys);
   Buffer<Key> sorted = owned_.keys();
   std::ranges::sort(sorted, {}, [](const Key& key) { return std::pair(key.high, key.low); });
-  owned_ = {};
-  owned_.insert(sorted, Buffer<Index>(sorted.size()).data());
+  owned_ = ShardedKeyTable(sorted, Buffer<Index>(sorted.size()).data(), 1);
   return look_up(comm, keys);
 }
 

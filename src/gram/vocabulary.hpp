@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "gram/key_table.hpp"
+#include "gram/sharded_key_table.hpp"
 #include "parallel/communicator.hpp"
 
 namespace gramtile {
@@ -20,10 +20,10 @@ class Vocabulary {
 
   [[nodiscard]] Index size() const { return size_; }
   /// This rank's, in the order of their numbers.
-  [[nodiscard]] const Buffer<Key>& owned_keys() const { return owned_.keys(); }
+  [[nodiscard]] Buffer<Key> owned_keys() const { return owned_.keys(); }
 
  private:
-  KeyTable owned_;
+  ShardedKeyTable owned_;
   Index first_owned_ = 0;
   Index size_ = 0;
 };

@@ -20,7 +20,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::ScalableTag<double> kDoubles;
 constexpr hn::ScalableTag<std::uint16_t> kShorts;
-constexpr std::size_t kChains = 12;  // enough to hide the latency of an FMA
 constexpr std::size_t kRowLength = 20000;
 
 /// Keeps the compiler from dropping the work that went into this memory.
@@ -40,14 +39,13 @@ double rate(std::size_t operations, const Work& work) {
 }
 
 /// Calls `step(total, k)` on `kChains` totals that stay in registers, `steps` times in all.
-template <class D, class Step>
+template <std::size_t kChains, class D, class Step>
 double chain_rate(D d, std::size_t steps, const Step& step) {
   const auto results = hwy::AllocateAligned<hn::TFromD<D>>(kChains * hn::Lanes(d));
-  std::fill_n(results.get(), kChains * hn::Lanes(d), 0);
   return rate(steps * hn::Lanes(d), [&]() HWY_ATTR {
     hn::Vec<D> totals[kChains];  // NOLINT(modernize-avoid-c-arrays)
 #pragma GCC unroll 12
-    for (std::size_t c = 0; c < kChains; ++c) totals[c] = hn::Load(d, &results[c * hn::Lanes(d)]);
+    for (std::size_t c = 0; c < kChains; ++c) totals[c] = hn::Set(d, static_cast<hn::TFromD<D>>(c));
     for (std::size_t k = 0; k < steps; k += kChains) {
 #pragma GCC unroll 12
       for (std::size_t c = 0; c < kChains; ++c) totals[c] = step(totals[c], k, c);
@@ -60,7 +58,8 @@ double chain_rate(D d, std::size_t steps, const Step& step) {
 
 double flops() {
   const auto half = hn::Set(kDoubles, 0.5);
-  return 2 * chain_rate(kDoubles, 120000, [&](auto total, std::size_t, std::size_t) HWY_ATTR {
+  // Twelve hide the latency of an FMA.
+  return 2 * chain_rate<12>(kDoubles, 120000, [&](auto total, std::size_t, std::size_t) HWY_ATTR {
            return hn::MulAdd(total, half, half);
          });
 }
@@ -72,7 +71,7 @@ double short_terms() {
   std::fill_n(counts.get(), 2 * kVectors * hn::Lanes(kShorts), 3);
   keep(counts.get());
   const auto factor = hn::Load(kShorts, counts.get());
-  return chain_rate(kShorts, 120000, [&](auto total, std::size_t k, std::size_t c) HWY_ATTR {
+  return chain_rate<6>(kShorts, 120000, [&](auto total, std::size_t k, std::size_t c) HWY_ATTR {
     const auto line = hn::Load(kShorts, &counts[(k % kVectors + c) * hn::Lanes(kShorts)]);
     return hn::Add(total, hn::Mul(factor, line));
   });

@@ -5,11 +5,22 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <cstring>
 
 #include "core/errors.hpp"
 
 namespace gramtile {
 namespace {
+
+bool is_ascii(std::string_view text) {
+  std::uint64_t bits = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof(word); text.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, text.data(), sizeof(word));
+    bits |= word;
+  }
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return (bits & 0x8080808080808080) == 0;
+}
 
 using namespace std::string_view_literals;
 
@@ -77,6 +88,7 @@ ByteStream narrowed(ByteStream stream, const std::string& name) {
 }
 
 bool is_utf8(std::string_view text) {
+  if (is_ascii(text)) return true;
   int owed = 0;  // continuation bytes
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
@@ -93,7 +105,7 @@ bool is_utf8(std::string_view text) {
 }
 
 std::string plain_digits(std::string text) {
-  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text;
+  if (is_ascii(text)) return text;
   const auto replace = [&](std::string_view typographic, char plain) {
     for (std::size_t at = 0; (at = text.find(typographic, at)) != std::string::npos;)
       text.replace(at, typographic.size(), 1, plain);
