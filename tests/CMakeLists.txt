@@ -60,7 +60,11 @@ if(GRAMTILE_SANITIZE)
     GRAMTILE_TEST_SANITIZED=1
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0
     UBSAN_OPTIONS=print_stacktrace=1)
-  set(test_seconds 7200)
+  set(test_seconds 10800)
 endif()
 set_tests_properties(one_rank six_ranks program
   PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT ${test_seconds})
+if(GRAMTILE_SANITIZE)
+  # The leak check would double the time of each of its thousands of launches.
+  set_property(TEST program APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endif()

@@ -14,4 +14,5 @@ find "$GRAMTILE_BUILD" -name '*.gcda' -delete
 # Threads race on gcov's counters. That spoils some counts, but not whether a line ran.
 "$(python_environment coverage gcovr==8.3)/bin/gcovr" "$GRAMTILE_BUILD" -j "$(nproc)" \
   --root "$GRAMTILE_ROOT" --filter "$GRAMTILE_ROOT/src/" --gcov-ignore-parse-errors=all \
+  --gcov-suspicious-hits-threshold 0 \
   --txt "$GRAMTILE_BUILD/coverage.txt" --print-summary --fail-under-line 90

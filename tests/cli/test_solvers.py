@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import generate, gram, launch, read, refusal, run, shared
+from program import SANITIZED, generate, gram, launch, read, refusal, run, shared
 from vectors import curve, write_table
 
 
@@ -122,6 +122,7 @@ def test_iterative_components_equal_direct_ones(expression):
         assert np.allclose(read("krylov.h5", name), read("direct.h5", name), atol=1e-5)
 
 
+@pytest.mark.skipif(SANITIZED, reason="ASan alone takes more memory than these jobs are given")
 def test_auto_keeps_to_the_memory_that_it_is_given():
     data = generate("data", 7000)
     common = [data, "-k", "tanimoto(wl_oa(h=2))", "-o", "out.h5", "--force"]

@@ -9,3 +9,8 @@ int main(int argc, char** argv) {
   const bool failed = RUN_ALL_TESTS() != 0;
   return gramtile::world().any(failed) ? 1 : 0;
 }
+
+#ifdef GRAMTILE_SANITIZE
+// Open MPI unloads its components before the leak check, which could then not tell whose a leak is.
+extern "C" int dlclose(void* /*module*/) noexcept { return 0; }
+#endif
