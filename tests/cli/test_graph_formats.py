@@ -365,3 +365,38 @@ def test_convert_keeps_a_field_that_only_a_late_record_has():
     Path("data.jsonl").write_text("\n".join(map(json.dumps, records)))
     run("convert", "data.jsonl", "-o", "data.h5")
     assert run("info", "data.h5")["column_names"] == ["y", "late"]
+
+
+def test_lists_are_labels_and_attributes_in_every_format():
+    folder = write_tu(
+        "T",
+        A="1, 2",
+        graph_indicator="1 / 1 / 2",
+        node_labels="1, 2 / 1, 3 / 1, 2",
+        node_attributes="0.5, 1 / 2, -1 / 3, 0",
+    )
+    vertices = [[([1, 2], [0.5, 1]), ([1, 3], [2, -1])], [([1.0, 2], [3, 0])]]
+    lines, graphs = [], ""
+    for graph in vertices:
+        nodes = [{"id": v, "label": a, "attributes": b} for v, (a, b) in enumerate(graph)]
+        lines.append(json.dumps({"nodes": nodes, "edges": []}))
+        graphs += "<graph>{}</graph>".format(
+            "".join(
+                f'<node id="{v}"><data key="a">{b}</data></node>' for v, (_, b) in enumerate(graph)
+            )
+        )
+    jsonl = write("T.jsonl", " / ".join(lines))
+    key = '<key id="a" for="node" attr.name="attributes"/>'
+    graphml = write("T.graphml", f"<graphml>{key}{graphs}</graphml>")
+    for data in (folder, jsonl):
+        assert gram(data, "vertex_histogram").tolist() == [[2, 1], [1, 1]]
+    for data in (folder, jsonl, graphml):
+        assert gram(data, "convolution(node=linear)").tolist() == [[6.25, 7.5], [7.5, 9]]
+
+
+def test_a_converted_file_can_drop_its_labels_but_not_change_them():
+    table = write("m.csv", "smiles,y / CCO,1 / C=CN,2 / c1ccccc1O,3")
+    run("convert", table, "-o", "m.h5")
+    for options in (["--vertex-labels", "degree"], ["--edge-labels", "none"]):
+        assert np.array_equal(gram("m.h5", "wl", *options), gram(table, "wl", *options))
+    assert "convert it again" in refusal("gram", "m.h5", "--atom-labels", "element", "-o", "K.h5")

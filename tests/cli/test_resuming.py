@@ -1,5 +1,6 @@
 import os
 import random
+import re
 import shutil
 import signal
 import threading
@@ -17,7 +18,7 @@ from interruptions import (
     start,
     wait_for,
 )
-from program import csv_rows, refusal, run
+from program import csv_rows, launch, refusal, run
 
 STATE = Path("out.h5.checkpoint/state")
 
@@ -54,6 +55,22 @@ def test_a_stopped_job_resumes_on_other_ranks(name):
     assert 0 < summary["resumed_fraction"] <= 1
     require_right(name)
     assert not list(Path().glob("out.h5*"))
+
+
+@pytest.mark.parametrize("name", ["iterative", "pca", "svm", "logistic"])
+def test_a_solver_goes_on_from_its_own_state(name):
+    words = [*JOBS[name][0].split(), "-o", "out.h5"]
+
+    def residual_at_limit(limit, ranks):
+        options = ["--max-iterations", limit, "--checkpoint-seconds", 0]
+        result = launch(*words, *options, ranks=ranks)
+        assert result.returncode == 1, result.stderr
+        return float(re.search(r"its residual is (\S+),", result.stderr)[1])
+
+    # With no passes left, the second job repeats just the step at which the first one failed.
+    assert residual_at_limit(6, ranks=2) == pytest.approx(residual_at_limit(1, ranks=3), rel=0.3)
+    assert run(*words)["resumed_fraction"] > 0
+    require_right(name)
 
 
 @pytest.mark.parametrize("name", ["gram", "predict", "cv", "iterative"])
