@@ -20,8 +20,8 @@ void expect_defined_sums() {
     std::uint64_t expected = 0;
     for (Index i = 0; i < count; ++i) {
       numbers.push_back(static_cast<Number>(random.below(250) - 125));
-      std::uint64_t word = std::bit_cast<Word>(numbers.back());
-      word += 0x9e3779b97f4a7c15 * static_cast<std::uint64_t>(first + i + 1);
+      const std::uint64_t place = 0x9e3779b97f4a7c15 * static_cast<std::uint64_t>(first + i + 1);
+      std::uint64_t word = place + std::bit_cast<Word>(numbers.back());
       word = (word ^ word >> 32) * 0xd6e8feb86659fd93;
       expected += word ^ word >> 32;
     }
