@@ -155,6 +155,7 @@ JOBS_ON_PUBLIC_SETS: dict[str, Callable[[Bench], None]] = {
     "limits": limits.limits,
     "kernels": kernel_rows.kernels,
     "balance": kernel_rows.balance,
+    "vectors": kernel_rows.vectors,
     "scaling": cluster_rows.scaling,
     "curve": solver_rows.curve,
     "nested": accuracy_rows.nested_speed,

@@ -1,11 +1,13 @@
 """A row for every kernel, beside GraKeL where it has one."""
 
+import os
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from typing import Any
+from unittest.mock import patch
 
 import h5py
 import numpy as np
@@ -129,3 +131,32 @@ def balance(bench: Bench) -> None:
             seconds = bench.launcher.on(4).gramtile(*words).summary["fill_cpu_seconds"]
             ratio = max(seconds) / np.mean(seconds)
             print(f"{command} {kernel}, PROTEINS: busiest of 4, {ratio:.3f} times the mean")
+
+
+def vectors(bench: Bench) -> None:
+    output = bench.scratch / "vectors.h5"
+    probe = bench.launcher.gramtile("gram", bench.data, "--head", 1, "-o", output)
+    output.unlink()
+    if probe.summary["instruction_set"] != "avx512":
+        print("This processor has no AVX-512 to compare with AVX2.", flush=True)
+        return
+    sets = [
+        (bench.data, "wl(h=5)"),
+        (bench.sets / "DD.zip", "wl(h=5)"),
+        (bench.sets / "REDDIT-BINARY.zip", "wl(h=5)"),
+        (bench.sets / "NCI1", "shortest_path"),
+        (bench.sets / "PROTEINS", "graph_hopper"),
+        (bench.sets / "PROTEINS", "random_walk"),
+    ]
+    for data, kernel in sets:
+        times: dict[str, list[float]] = {"avx512": [], "avx2": []}
+        for name in [*times] * 3:
+            with patch.dict(os.environ, GRAMTILE_SIMD=name):
+                run = bench.launcher.gramtile("gram", data, "-k", kernel, "-o", output)
+            if run.summary["instruction_set"] != name:
+                raise SystemExit(f"GRAMTILE_SIMD={name} did not reach the ranks")
+            times[name].append(run.kernel_seconds)
+            output.unlink()
+        wide, narrow = map(median, times.values())
+        ratio = f"AVX-512 is {narrow / wide:.2f} times faster"
+        report(f"{kernel}, {data.stem}", wide, "with AVX2", narrow, ratio)
