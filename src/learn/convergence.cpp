@@ -30,11 +30,11 @@ void converge(Iteration& iteration, const Goal& goal) {
 double converge(Job& job, const std::string& name, Iteration& iteration, const Goal& goal) {
   Checkpoint& checkpoint = job.checkpoint();
   Iteration::Status& status = iteration.status;
+  double resumed = 0;
   if (const Buffer<double> saved = checkpoint.find<double>(name); !saved.empty()) {
     iteration.restore(std::span(saved).first(saved.size() - 1));
-    status.passes = saved.back();
+    resumed = status.passes = saved.back();
   }
-  const double resumed = status.passes;
   auto step = job.step(goal.solver);
   while (!status.finished) {
     iteration.step();

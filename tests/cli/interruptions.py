@@ -88,7 +88,7 @@ def require_right(name):
     line, array, tolerance = JOBS[name]
     expected = f"{name}.h5"
     if not Path(expected).exists():
-        run(*line.split(), "-o", expected)
+        assert run(*line.split(), "-o", expected)["resumed_fraction"] == 0
     run("verify", "out.h5")
     assert np.allclose(read("out.h5", array), read(expected, array), rtol=0, atol=tolerance)
     Path("out.h5").unlink()
