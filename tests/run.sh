@@ -1,13 +1,8 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds into build/, and runs all tests. Arguments go to CMake.
 set -euo pipefail
-# shellcheck source=jobs/setup.sh
-source "$(dirname "$0")/../jobs/setup.sh"
+root=$(dirname "$0")/..
 
-install_packages "${BUILD_PACKAGES[@]}" libeigen3-dev libgtest-dev libgmock-dev librapidcheck-dev \
-  python3-pytest python3-h5py python3-sklearn procps time
-# Only root can start the test cluster. Its daemons run in a folder of their own, not as services.
-if ((EUID == 0)); then install_packages slurmctld slurmd slurm-client munge iproute2; fi
-build_gramtile -DBUILD_TESTING=ON "$@"
+"$root/tests/build.sh" "$@"
 # Verbose, so that tests that were skipped are named.
-ctest --test-dir "${GRAMTILE_BUILD:-$GRAMTILE_ROOT/build}" --verbose --no-tests=error
+ctest --test-dir "${GRAMTILE_BUILD:-$root/build}" --verbose --no-tests=error

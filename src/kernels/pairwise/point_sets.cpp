@@ -19,28 +19,28 @@ HWY_BEFORE_NAMESPACE();
 namespace gramtile::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::CappedTag<double, kAbreast> kTag;
-using Vector = hn::Vec<decltype(kTag)>;
-constexpr Index kLanes = hn::MaxLanes(kTag);
-/// A block of kLanes points by kAbreast points takes kAbreast vectors.
-constexpr Index kAcross = kAbreast / kLanes;
+constexpr hn::CappedTag<double, kAbreast> kPanelTag;
+using Vector = hn::Vec<decltype(kPanelTag)>;
+constexpr Index kPanelLanes = hn::MaxLanes(kPanelTag);
+/// A block of kPanelLanes points by kAbreast points takes kAbreast vectors.
+constexpr Index kAcross = kAbreast / kPanelLanes;
 using Block = Vector[kAbreast];  // NOLINT(modernize-avoid-c-arrays)
 
 template <class Accumulate>
 HWY_INLINE void sum_lines(const double* x, const double* y, Index lines, Block& sums,
                           const Accumulate& accumulate) {
 #pragma GCC unroll 8
-  for (Vector& sum : sums) sum = hn::Zero(kTag);
+  for (Vector& sum : sums) sum = hn::Zero(kPanelTag);
   for (Index line = 0; line < lines; ++line, x += kAbreast, y += kAbreast) {
 #pragma GCC unroll 8
     for (Index i = 0; i < kAbreast; ++i) {
-      sums[i] = accumulate(hn::Set(kTag, x[i / kAcross]), hn::LoadU(kTag, y + i % kAcross * kLanes),
-                           sums[i]);
+      sums[i] = accumulate(hn::Set(kPanelTag, x[i / kAcross]),
+                           hn::LoadU(kPanelTag, y + i % kAcross * kPanelLanes), sums[i]);
     }
   }
 }
 
-/// `x` points at kLanes points in a panel, and `y` at a whole panel.
+/// `x` points at kPanelLanes points in a panel, and `y` at a whole panel.
 HWY_INLINE Vector block_sum(const double* x, const double* y, Index dimension, Index depth,
                             double gamma) {
   Block squares;
@@ -53,17 +53,18 @@ HWY_INLINE Vector block_sum(const double* x, const double* y, Index dimension, I
   sum_lines(x + kAbreast, y + kAbreast, dimension, squares, add_square);
   sum_lines(x + weights, y + weights, depth, products, add_product);
 
-  const hn::RebindToSigned<decltype(kTag)> as_label;
-  Vector total = hn::Zero(kTag);
+  const hn::RebindToSigned<decltype(kPanelTag)> as_label;
+  Vector total = hn::Zero(kPanelTag);
 #pragma GCC unroll 8
   for (Index i = 0; i < kAbreast; ++i) {
-    const auto same = hn::Eq(hn::BitCast(as_label, hn::Set(kTag, x[i / kAcross])),
-                             hn::BitCast(as_label, hn::LoadU(kTag, y + i % kAcross * kLanes)));
+    const auto same =
+        hn::Eq(hn::BitCast(as_label, hn::Set(kPanelTag, x[i / kAcross])),
+               hn::BitCast(as_label, hn::LoadU(kPanelTag, y + i % kAcross * kPanelLanes)));
     // Values too small to matter would be subnormal, which slows all later arithmetic.
-    const Vector least = hn::Set(kTag, -300.0);
-    const Vector exponent = hn::Mul(squares[i], hn::Set(kTag, -gamma));
-    const auto counts = hn::And(hn::RebindMask(kTag, same), hn::Gt(exponent, least));
-    total = hn::MulAdd(hn::Exp(kTag, hn::Max(exponent, least)),
+    const Vector least = hn::Set(kPanelTag, -300.0);
+    const Vector exponent = hn::Mul(squares[i], hn::Set(kPanelTag, -gamma));
+    const auto counts = hn::And(hn::RebindMask(kPanelTag, same), hn::Gt(exponent, least));
+    total = hn::MulAdd(hn::Exp(kPanelTag, hn::Max(exponent, least)),
                        hn::IfThenElseZero(counts, products[i]), total);
   }
   return total;
@@ -72,13 +73,13 @@ HWY_INLINE Vector block_sum(const double* x, const double* y, Index dimension, I
 double point_sum(const PointPanels& x, const PointPanels& y, double gamma) {
   const Index depth = std::min(x.shape.depth, y.shape.depth);
   const Index rows = x.shape.points / x.shape.copies;
-  Vector total = hn::Zero(kTag);
+  Vector total = hn::Zero(kPanelTag);
   for (Index column = 0; column < y.shape.points; column += kAbreast) {
-    for (Index row = 0; row < rows; row += kLanes) {
+    for (Index row = 0; row < rows; row += kPanelLanes) {
       total = hn::Add(total, block_sum(x.at(row), y.at(column), x.shape.dimension, depth, gamma));
     }
   }
-  return hn::GetLane(hn::SumOfLanes(kTag, total)) * static_cast<double>(x.shape.copies);
+  return hn::GetLane(hn::SumOfLanes(kPanelTag, total)) * static_cast<double>(x.shape.copies);
 }
 
 }  // namespace gramtile::HWY_NAMESPACE

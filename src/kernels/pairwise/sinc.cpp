@@ -21,27 +21,27 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// `x` and `y` hold `length` values, then as many sines, then as many cosines.
 double sinc_product(const double* x, const double* y, Index length, double frequency) {
-  constexpr hn::CappedTag<double, 4> kTag;
-  const auto one = hn::Set(kTag, 1.0);
+  constexpr hn::CappedTag<double, 4> kUpToFour;
+  const auto one = hn::Set(kUpToFour, 1.0);
   auto product = one;
-  for (Index i = 0; i < length; i += hn::MaxLanes(kTag)) {
+  for (Index i = 0; i < length; i += hn::MaxLanes(kUpToFour)) {
     const auto at = [&](const double* values, Index part)
-                        HWY_ATTR { return hn::LoadU(kTag, values + part * length + i); };
-    const auto angle = hn::Mul(hn::Sub(at(x, 0), at(y, 0)), hn::Set(kTag, frequency));
+                        HWY_ATTR { return hn::LoadU(kUpToFour, values + part * length + i); };
+    const auto angle = hn::Mul(hn::Sub(at(x, 0), at(y, 0)), hn::Set(kUpToFour, frequency));
     const auto sine = hn::Sub(hn::Mul(at(x, 1), at(y, 2)), hn::Mul(at(x, 2), at(y, 1)));
     // For a small angle that difference cancels, and the power series does not.
     const auto square = hn::Mul(angle, angle);
     auto series = one;
     for (const double divisor : {42.0, 20.0, 6.0}) {
-      series = hn::NegMulAdd(hn::Mul(square, hn::Set(kTag, 1 / divisor)), series, one);
+      series = hn::NegMulAdd(hn::Mul(square, hn::Set(kUpToFour, 1 / divisor)), series, one);
     }
-    const auto small = hn::Lt(square, hn::Set(kTag, 2e-3));
+    const auto small = hn::Lt(square, hn::Set(kUpToFour, 2e-3));
     product = hn::Mul(product, hn::IfThenElse(small, series, hn::Div(sine, angle)));
     // Subnormal numbers would slow all that follows.
-    product = hn::IfThenElseZero(hn::Gt(hn::Abs(product), hn::Set(kTag, 1e-70)), product);
+    product = hn::IfThenElseZero(hn::Gt(hn::Abs(product), hn::Set(kUpToFour, 1e-70)), product);
   }
   std::array<double, 4> lanes{1, 1, 1, 1};
-  hn::StoreU(product, kTag, lanes.data());
+  hn::StoreU(product, kUpToFour, lanes.data());
   return lanes[0] * lanes[1] * (lanes[2] * lanes[3]);
 }
 
