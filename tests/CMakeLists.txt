@@ -54,7 +54,7 @@ set(test_environment
   OMPI_MCA_pml=ob1 OMPI_MCA_btl=^tcp,openib,ofi,uct
   # After a refusal, mpirun would wait two seconds for ranks that have ended already.
   OMPI_MCA_odls_base_sigkill_timeout=0)
-set(test_seconds 1500)
+set(test_seconds 1200)
 if(GRAMTILE_SANITIZE)
   list(APPEND test_environment
     GRAMTILE_TEST_SANITIZED=1
